@@ -1,0 +1,1 @@
+"""The public functions. Node names stop here; below there are only indices."""

@@ -1,0 +1,147 @@
+"""Avrachenkov's generalized semi-supervised learning."""
+
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from ..convert import convert
+from ..graph import PreparedGraph
+from ..labels import Labels, Seeds, encode
+from ..linalg.diffusion import Diffusion, diffuse
+from ..linalg.field import Sources
+from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..runtime.errors import InputError
+from .options import between
+
+
+def generalized_ssl(
+    G: Any,
+    labels: Labels,
+    *,
+    sigma: float = 0.0,
+    alpha: float | None = None,
+    mu: float | None = None,
+    balance: bool = True,
+    tol: float = 1e-6,
+    weight: Hashable = "weight",
+) -> Prediction:
+    r"""Classify nodes by spreading the labels over the whole graph.
+
+    The scores are
+
+    .. math:: F = (1 - \alpha)\,(I - \alpha D^{-\sigma} W D^{\sigma - 1})^{-1}\,Y,
+
+    where W holds the weights, D the degrees, and Y has a column marking each class's seeds.
+
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        Weights are similarities. A directed graph is used as W = A + Aᵀ.
+    labels : mapping, pandas Series or str
+        Node → class, or the name of a node attribute. None and NaN mean unlabelled.
+    sigma : float
+        0 is the PageRank method, ½ the Normalized and 1 the Standard Laplacian method.
+    alpha : float, optional
+        How far labels spread, between 0 and 1. The default is 0.99.
+    mu : float, optional
+        The weight of the labels against smoothness, instead of `alpha`: α = 2 / (2 + μ).
+    balance : bool
+        Divide each column of Y by the sum of d^σ over its seeds, within each component.
+        Without this, the class with the largest sum takes every node as α nears 1.
+    tol : float
+        The bound on each column's relative residual, in the system scaled by D^-½.
+    weight : str or None
+        The edge attribute that holds the weight. None gives every edge weight 1.
+
+    Returns
+    -------
+    Prediction
+        Its `scores` are F.
+
+    Raises
+    ------
+    InputError
+        If a weight, the labels or an option cannot be used.
+    networkx.NodeNotFound
+        If a labelled node is not in `G`.
+    ConvergenceError
+        If rounding keeps the solver from reaching `tol`.
+
+    Examples
+    --------
+    >>> G = nx.karate_club_graph()
+    >>> prediction = ts.generalized_ssl(G, {0: "Mr. Hi", 33: "Officer"})
+    >>> prediction[5], prediction[29]
+    ('Mr. Hi', 'Officer')
+
+    References
+    ----------
+    .. [1] K. Avrachenkov, P. Gonçalves, A. Mishenin and M. Sokol, "Generalized optimization
+       framework for graph-based semi-supervised learning", SDM 2012.
+    """
+    if alpha is not None and mu is not None:
+        raise InputError("give alpha or mu, not both: alpha = 2 / (2 + mu)")
+    if mu is not None:
+        alpha = 2 / (2 + between("mu", mu, 0))
+    model = Generalized(
+        between("sigma", sigma),
+        between("alpha", 0.99 if alpha is None else alpha, 0, 1),
+        bool(balance),
+        between("tol", tol, 0, 1),
+    )
+    graph = convert(G, weight)
+    return Prediction(graph, encode(graph, labels), model)
+
+
+@dataclass(frozen=True)
+class Generalized:
+    """One symmetric system serves every σ: (D − αW)X = D^σ Y, and F = (1 − α) D^(1−σ) X."""
+
+    sigma: float = 0.0
+    alpha: float = 0.99
+    balance: bool = True
+    tol: float = 1e-6
+
+    def describe(self) -> dict[str, Any]:
+        return {"name": "generalized_ssl", **asdict(self)}
+
+    def spread(self, graph: PreparedGraph, seeds: Seeds) -> Diffusion:
+        """X."""
+        require_room_for_scores(len(graph), seeds, 1.2)
+        sources = Sources(seeds.nodes, seeds.labels, self._masses(graph, seeds), len(seeds.classes))
+        return diffuse(
+            graph.system, self.alpha, sources, seeds.reachable(graph.component), self.tol
+        )
+
+    def predict(self, graph: PreparedGraph, seeds: Seeds, rows: np.ndarray | None) -> Outcome:
+        scores, exponents, _, ranking = self.spread(graph, seeds)
+        factor = (1 - self.alpha) * self._powers(graph.system.degrees, 1 - self.sigma)
+        scores *= (np.ldexp(factor, exponents) if exponents.any() else factor)[:, None]
+        outcome = Outcome(scores, *ranking)
+        return outcome if rows is None else Outcome(*(column[rows] for column in outcome))
+
+    def influence(self, graph: PreparedGraph, seeds: Seeds, node: int) -> np.ndarray:
+        # The system is symmetric, so one solve from the node reaches every seed.
+        source = Seeds(np.array([node]), np.array([0]), (None,))
+        values, exponents, _, _ = Generalized(0, self.alpha, False, 1e-10).spread(graph, source)
+        reach, exponents = values[seeds.nodes, 0], exponents[seeds.nodes]
+        top = exponents[reach > 0].max() if reach.any() else 0
+        return np.ldexp(reach, exponents - top) * self._masses(graph, seeds)
+
+    def _masses(self, graph: PreparedGraph, seeds: Seeds) -> np.ndarray:
+        """The cells of D^σ Y."""
+        masses = self._powers(graph.system.degrees[seeds.nodes], self.sigma)
+        if not self.balance:
+            return masses
+        groups = seeds.groups(graph.component)
+        return masses / np.bincount(groups, masses)[groups]
+
+    def _powers(self, degrees: np.ndarray, exponent: float) -> np.ndarray:
+        if abs(exponent) * np.abs(np.log10([degrees.min(), degrees.max()])).max() > 150:
+            raise InputError(
+                f"sigma={self.sigma:g} takes powers of the degrees out of floating-point range; "
+                "choose a sigma nearer 0 to 1, or rescale the weights"
+            )
+        return degrees**exponent

@@ -1,0 +1,154 @@
+"""Herbster's prediction on an ensemble of spanning trees."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..convert import convert
+from ..graph import PreparedGraph
+from ..labels import Labels, Seeds, encode
+from ..linalg.ranking import rank
+from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..runtime.progress import tracked
+from ..runtime.threads import in_order, thread_count
+from ..trees.forest import Forest, rooted
+from ..trees.harmonic import first_meetings, harmonic
+from ..trees.perceptron import perceptron, train
+from ..trees.resistance import TreeKernel
+from ..trees.sampling import KINDS
+from .options import Seed, entropy, one_of, whole
+from .tree_kernel import listed_positions
+
+R = TypeVar("R")
+
+LEARNERS = {"harmonic": harmonic, "perceptron": perceptron}
+_ACCURACY = 1e-10  # of sums along paths of up to millions of edges
+_THREADED_NODES = 1000
+
+
+def tree_ensemble_predict(
+    G: Any,
+    labels: Labels,
+    *,
+    n_trees: int = 21,
+    tree: str = "mst",
+    learner: str = "harmonic",
+    nodes: Iterable[Hashable] | None = None,
+    weight: Hashable = "weight",
+    seed: Seed = None,
+) -> Prediction:
+    r"""Classify nodes on many spanning trees of the graph, and average the answers.
+
+    On each tree, the harmonic learner keeps the seeds' classes and makes every other node
+    the weighted mean of its neighbours. The perceptron learns coefficients c on the seeds,
+    and votes for the class k with the largest
+
+    .. math:: f_k(v) = \sum_{j \in \text{seeds}} c_{jk}\, G^+_{jv},
+
+    where G⁺ is the tree's kernel, as in `resistance_tree_kernel`.
+
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        Weights are similarities. A directed graph is used as W = A + Aᵀ.
+    labels : mapping, pandas Series or str
+        Node → class, or the name of a node attribute. None and NaN mean unlabelled.
+    n_trees : int
+        How many trees to draw. Memory does not grow with it.
+    tree : {"mst", "spt", "uniform"}
+        Least total resistance; shortest paths from a random root; or random, in proportion
+        to the product of its weights. Ties fall at random.
+    learner : {"harmonic", "perceptron"}
+        The perceptron makes up to ten shuffled passes. A seed whose class does not strictly
+        lead gains 1 for that class and −1 for the best other; c is averaged over all steps.
+    nodes : iterable, optional
+        Predict only these nodes.
+    weight : str or None
+        The edge attribute that holds the weight. None gives every edge weight 1.
+    seed : int, random state or None
+        Fixes the result, for any number of threads.
+
+    Returns
+    -------
+    Prediction
+        Its `scores` are the mean harmonic values, or the shares of the votes.
+
+    Examples
+    --------
+    >>> G = nx.karate_club_graph()
+    >>> prediction = ts.tree_ensemble_predict(G, {0: "Mr. Hi", 33: "Officer"}, seed=0)
+    >>> prediction[5], prediction[29]
+    ('Mr. Hi', 'Officer')
+
+    References
+    ----------
+    .. [1] M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+    """
+    model = TreeEnsemble(
+        whole("n_trees", n_trees, 1),
+        one_of("tree", tree, KINDS),
+        one_of("learner", learner, LEARNERS),
+        entropy(seed),
+    )
+    graph = convert(G, weight)
+    seeds = encode(graph, labels)
+    rows = None if nodes is None else np.unique(listed_positions(graph, nodes))
+    return Prediction(graph, seeds, model, rows)
+
+
+@dataclass(frozen=True)
+class TreeEnsemble:
+    n_trees: int
+    tree: str
+    learner: str
+    seed: int
+
+    def describe(self) -> dict[str, Any]:
+        return {"name": "tree_ensemble_predict", **asdict(self)}
+
+    def predict(self, graph: PreparedGraph, seeds: Seeds, rows: np.ndarray | None) -> Outcome:
+        learn, n_classes = LEARNERS[self.learner], len(seeds.classes)
+        per_thread = 3 if learn is perceptron else min(1, 10 * len(seeds.nodes) / len(graph))
+        asked = len(graph) if rows is None else len(rows)
+        require_room_for_scores(len(graph), seeds, asked / len(graph) + per_thread * thread_count())
+        scores, count = np.zeros((asked, n_classes)), 0
+        for ballot in self._on_trees(
+            graph, lambda forest, rng: learn(forest, seeds.nodes, seeds.labels, n_classes, rng)
+        ):
+            ballot.add_to(scores, rows)
+            count += 1
+        scores /= count
+        return Outcome(scores, *rank(scores, _ACCURACY))
+
+    def influence(self, graph: PreparedGraph, seeds: Seeds, node: int) -> np.ndarray:
+        def meetings(forest: Forest, _: np.random.Generator) -> np.ndarray:
+            return first_meetings(forest, seeds.nodes, node)
+
+        def support(forest: Forest, rng: np.random.Generator) -> np.ndarray:
+            kernel, places = TreeKernel(forest), forest.place[seeds.nodes]
+            coefficients = train(kernel, places, seeds.labels, len(seeds.classes), rng)
+            own = coefficients[np.arange(len(places)), seeds.labels]
+            return own * kernel.row(forest.place[node])[places]
+
+        if self.learner == "harmonic":
+            return np.asarray(sum(self._on_trees(graph, meetings, root=node)))
+        return np.maximum(sum(self._on_trees(graph, support)), 0.0)
+
+    def _on_trees(
+        self,
+        graph: PreparedGraph,
+        work: Callable[[Forest, np.random.Generator], R],
+        root: int = -1,
+    ) -> Iterator[R]:
+        """`work` on each tree, side by side, with the results in a fixed order."""
+        sampler = graph.sampler(self.tree)
+        count = 1 if sampler.is_fixed and self.learner == "harmonic" else self.n_trees
+
+        def on_tree(number: int) -> R:
+            rng = np.random.default_rng([self.seed, number])
+            return work(rooted(len(graph), sampler.draw(rng), root), rng)
+
+        results = in_order(on_tree, range(count), parallel=len(graph) > _THREADED_NODES)
+        return tracked("Learning on trees", results, count)

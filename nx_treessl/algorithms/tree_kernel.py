@@ -1,0 +1,130 @@
+"""Spanning trees of a graph, and Herbster's resistance kernel on them."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from ..convert import convert
+from ..convert.edge_list import EdgeList
+from ..graph import PreparedGraph
+from ..runtime.errors import InputError
+from ..runtime.memory import require_memory
+from ..trees.forest import Edges, depth_first, rooted
+from ..trees.resistance import TreeKernel
+from ..trees.sampling import KINDS
+from .options import Seed, entropy, one_of
+
+
+def resistance_tree_kernel(
+    G: Any,
+    nodes: Iterable[Hashable] | None = None,
+    *,
+    tree: str = "mst",
+    root: Hashable = None,
+    weight: Hashable = "weight",
+    seed: Seed = None,
+) -> np.ndarray:
+    r"""A block of the Laplacian pseudoinverse G⁺ of one spanning forest of G.
+
+    With r the resistance along the tree, :math:`R(v) = \sum_u r(v, u)`, and n the size of
+    the component,
+
+    .. math::
+       G^+_{vv} = \frac{R(v)}{n} - \frac{\sum_u R(u)}{2 n^2}, \qquad
+       G^+_{ij} = \tfrac12 \left(G^+_{ii} + G^+_{jj} - r(i, j)\right).
+
+    Once the tree is drawn, m nodes cost O(n + m²). G⁺ is 0 between components.
+
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        An edge's resistance is 1 / weight. A forest is its own spanning forest.
+    nodes : iterable, optional
+        The rows and columns, in this order. The default is all nodes.
+    tree : {"mst", "spt", "uniform"}
+        Least total resistance; shortest paths from a root; or random, in proportion to the
+        product of its weights. Ties fall at random.
+    root : node, optional
+        The root of the shortest-path tree. The default is a random node.
+    weight : str or None
+        The edge attribute that holds the weight. None gives every edge weight 1.
+    seed : int, random state or None
+        Fixes the tree.
+
+    Returns
+    -------
+    ndarray
+        Of shape (m, m).
+
+    Raises
+    ------
+    TooLargeError
+        If the block cannot fit in memory.
+
+    Examples
+    --------
+    >>> (9 * ts.resistance_tree_kernel(nx.path_graph(3))).round()
+    array([[ 5., -1., -4.],
+           [-1.,  2., -1.],
+           [-4., -1.,  5.]])
+
+    References
+    ----------
+    .. [1] M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+    """
+    graph = convert(G, weight)
+    positions = np.arange(len(graph)) if nodes is None else listed_positions(graph, nodes)
+    require_memory(
+        8 * len(positions) ** 2,
+        f"a dense kernel of {len(positions):,} nodes",
+        "pass only the nodes you need as `nodes`, or use kernel_diagonal",
+    )
+    kernel = tree_kernel(graph, tree, root, seed)
+    return kernel.block(kernel.forest.place[positions])
+
+
+def spanning_tree(
+    G: Any,
+    *,
+    tree: str = "mst",
+    root: Hashable = None,
+    weight: Hashable = "weight",
+    seed: Seed = None,
+) -> PreparedGraph:
+    """The spanning forest that `resistance_tree_kernel` uses, given the same arguments.
+
+    Examples
+    --------
+    >>> ts.spanning_tree(nx.complete_graph(5), tree="spt", root=0).neighbors(0)
+    {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
+    """
+    graph = convert(G, weight)
+    return EdgeList(graph._nodes, *_draw(graph, tree, root, seed), directed=False).to_graph()
+
+
+def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> TreeKernel:
+    """The kernel of one forest, kept with the graph if there is only one to draw."""
+    edges = _draw(graph, tree, root, seed)
+
+    def build() -> TreeKernel:
+        return TreeKernel(depth_first(rooted(len(graph), edges)))
+
+    return graph.cached(("kernel", tree), build) if graph.sampler(tree).is_fixed else build()
+
+
+def listed_positions(graph: PreparedGraph, nodes: Iterable[Hashable]) -> np.ndarray:
+    """The positions of a `nodes` argument."""
+    if isinstance(nodes, str) or not isinstance(nodes, Iterable):
+        raise InputError(
+            f"expected a list of nodes, not {nodes!r}; for one node, write [{nodes!r}]"
+        )
+    return graph.positions(nodes)
+
+
+def _draw(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> Edges:
+    one_of("tree", tree, KINDS)
+    if not len(graph):
+        raise InputError("the graph is empty: it has no nodes to span")
+    start = None if root is None else graph.position(root)
+    return graph.sampler(tree).draw(np.random.default_rng([entropy(seed), 0]), start)

@@ -1,0 +1,49 @@
+"""Turn NetworkX graphs, sparse arrays and edge tables into prepared graphs."""
+
+import sys
+from collections.abc import Hashable
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import scipy.sparse as sp
+
+from ..graph import PreparedGraph
+from ..runtime.errors import InputError
+from .from_networkx import from_networkx
+from .from_scipy import from_scipy
+from .reweigh import reweighed
+
+
+def convert(
+    G: Any, weight: Hashable = "weight", directed: bool | None = None, *, keep: bool = False
+) -> PreparedGraph:
+    """Any supported input as a prepared graph; `keep` says that it outlives the call."""
+    if directed not in (None, True, False):
+        raise InputError(f"directed must be True, False or None, not {directed!r}")
+    if isinstance(G, PreparedGraph):
+        return reweighed(G, weight, directed)
+    if isinstance(G, nx.Graph):
+        return from_networkx(G, weight, directed)
+    if sp.issparse(G):
+        return from_scipy(G, weight is not None, directed, keep)
+    if is_instance(G, "pandas", "DataFrame"):
+        from .from_pandas import from_pandas
+
+        return from_pandas(G, weight, directed)
+    advice = ""
+    if isinstance(G, np.ndarray):
+        advice = "; use scipy.sparse.csr_array for a weight matrix, similarity_graph for features"
+    elif isinstance(G, str) or hasattr(G, "__fspath__"):
+        advice = "; open a file with read_graph"
+    elif is_instance(G, "dask.dataframe", "DataFrame"):
+        advice = "; pass a Dask DataFrame through prepare first"
+    raise InputError(
+        "G must be a NetworkX graph, a SciPy sparse array, a pandas edge table or a prepared "
+        f"graph, not {type(G).__name__}{advice}"
+    )
+
+
+def is_instance(value: Any, module: str, name: str) -> bool:
+    """`isinstance`, without importing a heavy module that nobody has used."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))

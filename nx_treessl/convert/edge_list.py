@@ -1,0 +1,64 @@
+"""The record that every table and file becomes, and the one way it becomes a graph."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..graph import Nodes, PreparedGraph
+from ..linalg.csr import Csr
+from .direction import Layout, from_listed
+from .weights import check_weights
+
+
+@dataclass
+class EdgeList:
+    """Edges as their source lists them, by position in ``nodes.names``."""
+
+    nodes: Nodes
+    source: np.ndarray
+    target: np.ndarray
+    weights: np.ndarray | None = None
+    directed: bool | np.ndarray | None = None  # what the source states, for all or by edge
+    layout: Layout = "table"
+    report: dict[str, Any] = field(default_factory=dict)
+
+    def to_graph(self, directed: bool | None = None) -> PreparedGraph:
+        """The prepared graph; `directed` overrides what the source states."""
+        names, source, target, weights = self.nodes.names, self.source, self.target, self.weights
+        report = {"weighted": weights is not None} | self.report
+        if self.layout == "table":
+            report.setdefault("edge_records", len(source))
+        if weights is not None:
+            check_weights(weights, lambda edge: (names[source[edge]], names[target[edge]]))
+        stated = self.directed
+        if isinstance(stated, np.ndarray) and stated.all() == stated.any():
+            stated = bool(stated.all())
+        if directed is not None:
+            report["direction"] = "chosen"
+        elif isinstance(stated, np.ndarray):
+            source, target, weights = _halves_both_ways(source, target, weights, ~stated)
+            directed, report["direction"] = True, "mixed"
+        elif stated is not None:
+            directed, report["direction"] = stated, "stated"
+        if weights is not None and not weights.all():
+            source, target, weights = source[weights > 0], target[weights > 0], weights[weights > 0]
+        values = np.ones(len(source), np.int32) if weights is None else weights
+        ends = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
+        listed = Csr.from_scipy(sp.csr_array((values, ends), shape=(len(names), len(names))))
+        report["repeats_merged"] = len(source) - len(listed.indices)
+        return from_listed(self.nodes, listed, directed, self.layout, report)
+
+
+def _halves_both_ways(
+    source: np.ndarray, target: np.ndarray, weights: np.ndarray | None, undirected: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Arcs whose A + Aᵀ gives each `undirected` edge its own weight."""
+    weights = np.where(undirected, 0.5, 1.0) * (1.0 if weights is None else weights)
+    mirrored = undirected & (source != target)
+    return (
+        np.concatenate([source, target[mirrored]]),
+        np.concatenate([target, source[mirrored]]),
+        np.concatenate([weights, weights[mirrored]]),
+    )

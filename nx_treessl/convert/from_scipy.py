@@ -1,0 +1,66 @@
+"""SciPy sparse arrays and matrices."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..graph import Nodes, PreparedGraph
+from ..linalg.csr import MAX_NODES, Csr
+from ..linalg.symmetry import fingerprint
+from ..runtime.errors import InputError, TooLargeError
+from .direction import from_listed
+from .weights import check_weights
+
+# A single call reads a weighted matrix of this many entries in place, to save gigabytes.
+_BORROW_ENTRIES = 2**26
+
+
+def from_scipy(matrix: Any, weighted: bool, directed: bool | None, keep: bool) -> PreparedGraph:
+    """The graph of a square weight matrix, on the nodes 0 to n − 1."""
+    listed = checked_csr(matrix)
+    weights = listed.weights if weighted else ()
+    borrow = not keep and len(weights) >= _BORROW_ENTRIES
+    if not borrow:
+        listed = Csr.of(listed.indptr.copy(), listed.indices.copy(), np.array(weights))
+    report = {} if directed is None else {"direction": "chosen"}
+    graph = from_listed(Nodes(range(listed.n)), listed, directed, "matrix", report)
+    return _Borrowing(graph, listed) if borrow else graph
+
+
+def checked_csr(matrix: Any) -> Csr:
+    """Sorted rows without repeats or zeros, sharing the arrays where they already are."""
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"a weight matrix must be square, not of shape {matrix.shape}")
+    if matrix.shape[0] > MAX_NODES:
+        raise TooLargeError(f"the matrix has {matrix.shape[0]:,} nodes; the limit is {MAX_NODES:,}")
+    if matrix.dtype.kind not in "biuf":
+        raise InputError(f"weights must be real numbers, not {matrix.dtype}")
+    if matrix.format == "coo":  # before repeats are added up, in a type that cannot overflow
+        check_weights(matrix.data, lambda at: (int(matrix.row[at]), int(matrix.col[at])))
+        rows = sp.csr_array((matrix.data.astype(np.float64), matrix.coords), shape=matrix.shape)
+    else:
+        rows = sp.csr_array(matrix)
+    listed = Csr.from_scipy(rows)
+    check_weights(listed.weights, lambda at: (int(listed.row_of(at)), int(listed.indices[at])))
+    if rows.has_canonical_format and listed.weights.all():
+        return listed
+    rows = rows.astype(np.float64, copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return Csr.from_scipy(rows)
+
+
+class _Borrowing(PreparedGraph):
+    """A graph over the caller's own arrays, which notices if they change."""
+
+    def __init__(self, graph: PreparedGraph, borrowed: Csr) -> None:
+        vars(self).update(vars(graph))
+        self._borrowed, self._fingerprint = borrowed, fingerprint(borrowed)
+
+    def check_unchanged(self) -> None:
+        if fingerprint(self._borrowed) != self._fingerprint:
+            raise InputError(
+                "the matrix has changed since this prediction was made; predict again, "
+                "or call prepare first to keep a copy"
+            )

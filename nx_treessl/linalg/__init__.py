@@ -1,0 +1,1 @@
+"""Sparse matrices and the solver: arrays in, arrays out."""

@@ -1,0 +1,63 @@
+"""Spread labels through (D − αW)X = B so that every node's best column can be trusted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.errors import ConvergenceError
+from .far import TRUSTED, resolve_far
+from .field import Field, Sources
+from .ranking import Ranking, rank
+from .system import System
+
+_FAR = 1e-1  # a node is far if the bound on its error exceeds this share of its total
+_RARE_TIES = 1e-3
+_FINEST = 1e-11
+
+
+class Diffusion(NamedTuple):
+    """Row v of X is ``values[v] * 2.0**exponents[v]``."""
+
+    values: np.ndarray
+    exponents: np.ndarray
+    accuracy: np.ndarray  # each row's likely error, as a share of its total
+    ranking: Ranking
+
+
+def diffuse(
+    system: System, alpha: float, sources: Sources, reachable: np.ndarray, tol: float
+) -> Diffusion:
+    """Solve to `tol`, and further wherever that leaves the best column in doubt."""
+    for working_tol in (tol, tol * 1e-2, tol * 1e-4):
+        field = Field(system, alpha, sources, working_tol, strict=working_tol == tol)
+        far, accuracy, ranking = _assess(field, reachable)
+        if _too_close_to_call(ranking, accuracy, reachable & ~far):
+            field.sharpen()
+            far, accuracy, ranking = _assess(field, reachable)
+        elif not far.any() and field.values.min() >= 0:
+            return Diffusion(field.values, np.zeros(field.n, np.int32), accuracy, ranking)
+        exponents = resolve_far(field, far, accuracy) if far.any() else np.zeros(field.n, np.int32)
+        np.maximum(field.values, 0, out=field.values)
+        if field.satisfies(tol, exponents):
+            return Diffusion(field.values, exponents, accuracy, rank(field.values, accuracy))
+    raise ConvergenceError(f"the solver could not hold tol={tol:g}; raise tol or lower alpha")
+
+
+def _assess(field: Field, reachable: np.ndarray) -> tuple[np.ndarray, np.ndarray, Ranking]:
+    """Which nodes may hold mere noise, each node's likely relative error, and the ranking."""
+    far = reachable & field.below_noise(_FAR)
+    if far.any():  # the boundary passes its error on, so draw it where that is still small
+        far = reachable & field.below_noise(TRUSTED)
+    known = reachable & ~far
+    relative = np.divide(field.misfit, field.totals, out=np.zeros(field.n), where=known)
+    typical = np.sqrt(np.square(relative).sum() / max(np.count_nonzero(known), 1))
+    # The bound multiplies misfits by 1 / (1 − α), as if all had one sign; they do not.
+    accuracy = (relative + 5 * typical) / np.sqrt(1 - field.alpha) + _FINEST
+    return far, accuracy, rank(field.values, accuracy)
+
+
+def _too_close_to_call(ranking: Ranking, accuracy: np.ndarray, known: np.ndarray) -> bool:
+    """Whether more digits are worth their cost: they are cheap on a small graph."""
+    if len(known) <= 1 / _RARE_TIES:
+        return bool((known & (ranking.lead < 100 * accuracy)).any())
+    return np.count_nonzero(ranking.tied & known) > _RARE_TIES * len(known)

@@ -1,0 +1,123 @@
+"""A solution of (D − αW)X = B for B ≥ 0, with a bound on its error at each node."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.compiled import kernel
+from ..runtime.threads import in_order
+from .lanes import column_blocks, new_block
+from .solve import residual, scaled_norms, solve_block
+from .system import System
+
+_ROUNDING = 1e-14
+_SMALLEST = 1e-250
+
+
+class Sources(NamedTuple):
+    """A sparse, non-negative right-hand side with no cell listed twice."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    n_columns: int
+
+    def block(self, n: int, columns: slice) -> np.ndarray:
+        block = new_block(n, columns.stop - columns.start)
+        inside = (self.columns >= columns.start) & (self.columns < columns.stop)
+        block[self.rows[inside], self.columns[inside] - columns.start] = self.values[inside]
+        return block
+
+
+class Field:
+    """X, its row totals, and each row's largest residual over its degree (`misfit`).
+
+    By the maximum principle, X is nowhere off by more than max(misfit) / (1 − α).
+    """
+
+    def __init__(
+        self, system: System, alpha: float, sources: Sources, tol: float, *, strict: bool = True
+    ) -> None:
+        self.system, self.alpha, self.sources = system, alpha, sources
+        self.n = len(system.degrees)
+        self.values = np.empty((self.n, sources.n_columns))
+        self._update(lambda _, rhs: solve_block(system, alpha, rhs, tol, strict=strict))
+
+    def noise(self, precision: float) -> float:
+        """A bound on the error that is left after allowing each node `precision` of its total.
+
+        A misfit that is a small share of its own node's total spreads as that total does, so
+        it harms every node by only a small share, however far away the node is.
+        """
+        harmless = max(precision * (1 - self.alpha), _ROUNDING) * self.totals
+        misfit = np.max(self.misfit, where=self.misfit > harmless, initial=0.0)
+        return max(float(misfit) / (1 - self.alpha), _SMALLEST * self.totals.max())
+
+    def below_noise(self, precision: float) -> np.ndarray:
+        """The nodes whose error may exceed `precision` of their total."""
+        return self.totals * precision <= self.noise(precision)
+
+    def sharpen(self) -> None:
+        """Gain about five digits, by solving for the part of the residual above rounding."""
+        matters = (self.misfit > _ROUNDING * self.totals)[:, None]
+
+        def correct(columns: slice, rhs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            solution = self._block(columns)
+            left = residual(self.system, self.alpha, rhs, solution)
+            left *= matters
+            norms = scaled_norms(self.system, left)
+            if norms.any():
+                self.system.improve(solution, self.alpha, left, norms, 1e-5 * norms)
+            return solution, residual(self.system, self.alpha, rhs, solution)
+
+        self._update(correct)
+
+    def satisfies(self, tol: float, exponents: np.ndarray) -> bool:
+        """Whether the rows, times 2**`exponents`, keep every column's residual within `tol`."""
+        for columns in column_blocks(self.sources.n_columns):
+            rhs, solution = self.sources.block(self.n, columns), self._block(columns)
+            if exponents.any():
+                solution *= np.ldexp(1.0, exponents)[:, None]
+            left = residual(self.system, self.alpha, rhs, solution)
+            if (scaled_norms(self.system, left) > tol * scaled_norms(self.system, rhs)).any():
+                return False
+        return True
+
+    def _block(self, columns: slice) -> np.ndarray:
+        block = new_block(self.n, columns.stop - columns.start)
+        block[:, : columns.stop - columns.start] = self.values[:, columns]
+        return block
+
+    def _update(self, solve: Callable[[slice, np.ndarray], tuple[np.ndarray, ...]]) -> None:
+        blocks = column_blocks(self.sources.n_columns)
+        self.totals, self.misfit = np.zeros(self.n), np.zeros(self.n)
+        solved = in_order(
+            lambda columns: solve(columns, self.sources.block(self.n, columns)),
+            blocks,
+            parallel=len(blocks) > 1 and self.system.side_by_side,
+        )
+        for columns, (solution, left) in zip(blocks, solved, strict=True):
+            _absorb(
+                solution, left, columns.start, columns.stop, self.values, self.totals, self.misfit
+            )
+        self.misfit /= self.system.degrees
+
+
+@kernel
+def _absorb(
+    solution: np.ndarray,
+    left: np.ndarray,
+    start: int,
+    stop: int,
+    values: np.ndarray,
+    totals: np.ndarray,
+    misfit: np.ndarray,
+) -> None:
+    for row in range(len(values)):
+        total, worst = totals[row], misfit[row]
+        for lane in range(stop - start):
+            values[row, start + lane] = solution[row, lane]
+            total += solution[row, lane]
+            worst = abs(left[row, lane]) if abs(left[row, lane]) > worst else worst
+        totals[row], misfit[row] = total, worst

@@ -1,0 +1,64 @@
+"""A sparse matrix times a few dense columns."""
+
+from typing import Any
+
+import numpy as np
+
+from ..runtime.compiled import helper, kernel
+from .csr import Csr
+from .lanes import column_blocks, load, new_block, prefetch, store, width_of, zeros
+
+_LOOK_AHEAD = 32
+_CACHED_ROWS = 100_000
+
+
+def multiply(matrix: Csr, dense: np.ndarray) -> np.ndarray:
+    """``matrix @ dense`` for any number of columns, in the precision of `dense`."""
+    product = np.empty(dense.shape, dense.dtype)
+    for columns in column_blocks(dense.shape[1]):
+        count = columns.stop - columns.start
+        block = new_block(matrix.n, count, dense.dtype)
+        block[:, :count] = dense[:, columns]
+        product[:, columns] = multiply_block(matrix, block)[:, :count]
+    return product
+
+
+def multiply_block(matrix: Csr, block: np.ndarray) -> np.ndarray:
+    """``matrix @ block`` for an array from `new_block`."""
+    product = new_block(*block.shape, block.dtype)
+    width = width_of(block)
+    matrix.over_rows(lambda start, stop: _multiply(matrix, block, product, start, stop, width))
+    return product
+
+
+@kernel
+def _multiply(
+    matrix: Csr, block: np.ndarray, product: np.ndarray, start: int, stop: int, width: Any
+) -> None:
+    indptr, indices, weights = matrix
+    for row in range(start, stop):
+        store(product, row, gather(indices, weights, indptr[row], indptr[row + 1], block, width))
+
+
+@helper
+def gather(
+    indices: np.ndarray, weights: np.ndarray, start: int, stop: int, block: np.ndarray, width: Any
+) -> Any:
+    """The weighted sum of the rows ``block[indices[start:stop]]``."""
+    at, end = np.uint64(start), np.uint64(stop)
+    one, two, ahead = np.uint64(1), np.uint64(2), np.uint64(_LOOK_AHEAD)
+    fetch = len(block) > _CACHED_ROWS and stop + _LOOK_AHEAD < len(indices)
+    even = odd = zeros(block, width)  # two sums, so that additions overlap
+    while at + one < end:
+        if fetch:
+            prefetch(block, indices[at + ahead], width)
+            prefetch(block, indices[at + ahead + one], width)
+        first, second = load(block, indices[at], width), load(block, indices[at + one], width)
+        if len(weights):
+            first, second = first * weights[at], second * weights[at + one]
+        even, odd = even + first, odd + second
+        at += two
+    if at < end:
+        last = load(block, indices[at], width)
+        even = even + (last * weights[at] if len(weights) else last)
+    return even + odd

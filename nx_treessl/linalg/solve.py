@@ -1,0 +1,87 @@
+"""Solve (D − αW)X = B to a true residual, on any `System`."""
+
+from typing import Any
+
+import numpy as np
+
+from ..runtime.compiled import kernel
+from ..runtime.errors import ConvergenceError
+from ..runtime.threads import each
+from .lanes import column_blocks, load, new_block, store, width_of, zeros
+from .system import System
+
+_RESTARTS = 12
+_SLACK = 0.6  # the iteration's own measure of the residual is a little off the true one
+
+
+def solve(system: System, alpha: float, rhs: np.ndarray, tol: float) -> np.ndarray:
+    """X such that each column has ``‖D^-½ (B − AX)‖ ≤ tol·‖D^-½ B‖``."""
+    solution = np.empty(rhs.shape)
+
+    def solve_columns(columns: slice) -> None:
+        count = columns.stop - columns.start
+        block = new_block(len(rhs), count)
+        block[:, :count] = rhs[:, columns]
+        solution[:, columns] = solve_block(system, alpha, block, tol)[0][:, :count]
+
+    each(solve_columns, column_blocks(rhs.shape[1]), parallel=system.side_by_side)
+    return solution
+
+
+def solve_block(
+    system: System, alpha: float, rhs: np.ndarray, tol: float, *, strict: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """The solution of one block and its residual, recomputed in double precision.
+
+    Restarts until `tol` holds. If rounding prevents that, raises unless `strict` is off.
+    """
+    solution = new_block(*rhs.shape)
+    left, norms = rhs, scaled_norms(system, rhs)
+    goal = tol * norms
+    for _ in range(_RESTARTS):
+        if (norms <= goal).all():
+            break
+        system.improve(solution, alpha, left, norms, _SLACK * goal)
+        left = residual(system, alpha, rhs, solution)
+        before, norms = norms, scaled_norms(system, left)
+        if not ((norms <= goal) | (norms < 0.9 * before)).all():
+            break
+    if strict and not (norms <= goal).all():
+        reached = tol * np.max(norms[goal > 0] / goal[goal > 0])
+        raise ConvergenceError(
+            f"the solver reached a residual of {reached:.1e}, not tol={tol:g}, with "
+            f"alpha={alpha!r}; raise tol or lower alpha"
+        )
+    return solution, left
+
+
+def residual(system: System, alpha: float, rhs: np.ndarray, solution: np.ndarray) -> np.ndarray:
+    """B − (D − αW)X."""
+    left = system.multiply(solution)
+    _subtract(system.degrees, alpha, rhs, solution, left, width_of(left))
+    return left
+
+
+def scaled_norms(system: System, block: np.ndarray) -> np.ndarray:
+    """``‖D^-½ column‖`` of each column."""
+    sums = np.zeros((1, block.shape[1]))
+    _sum_squares(system.degrees, block, sums, width_of(block))
+    return np.sqrt(sums[0])
+
+
+@kernel
+def _subtract(
+    degrees: np.ndarray, alpha: float, b: np.ndarray, x: np.ndarray, wx: np.ndarray, width: Any
+) -> None:
+    for row in range(len(x)):
+        pull = load(wx, row, width) * alpha - load(x, row, width) * degrees[row]
+        store(wx, row, load(b, row, width) + pull)
+
+
+@kernel
+def _sum_squares(degrees: np.ndarray, block: np.ndarray, sums: np.ndarray, width: Any) -> None:
+    total = zeros(sums, width)
+    for row in range(len(block)):
+        value = load(block, row, width)
+        total = total + value * (1 / degrees[row]) * value
+    store(sums, 0, total)

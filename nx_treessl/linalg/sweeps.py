@@ -1,0 +1,156 @@
+"""Symmetric Gauss–Seidel preconditioning in Eisenstat's form: one pass over W per iteration.
+
+With pivots P, A = D − αW is (P − αL) + (P − αU) + (diag A − 2P) − αE, where E holds the
+entries between parts that run side by side. Conjugate gradients runs on
+(P − αL)⁻¹ A (P − αU)⁻¹, whose product with p is u − t:
+
+    t = −(P − αU)⁻¹ p,    u = (P − αL)⁻¹ (p + (2P − diag A) t + αE t).
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..runtime.compiled import kernel
+from ..runtime.threads import each, thread_count
+from .lanes import load, new_block, store, widened, width_of, zeros
+from .product import gather
+from .triangles import Triangles
+
+
+class _State(NamedTuple):
+    alpha: float
+    tiny: float  # adding and subtracting it flushes subnormals, which some processors crawl on
+    pivots: np.ndarray
+    excess: np.ndarray  # 2P − diag A
+    x: np.ndarray
+    r: np.ndarray
+    p: np.ndarray
+    ut: np.ndarray  # u above t, so that one column index can point into either
+    factor: np.ndarray  # one row: the momentum or step length of each column
+    sums: np.ndarray  # one row per part
+
+
+class Sweeps:
+    """The `Steps` of one solve, whose right-hand sides have about unit scaled norms."""
+
+    def __init__(self, triangles: Triangles, alpha: float, rhs: np.ndarray, unit: np.ndarray):
+        n, columns = rhs.shape
+        dtype = triangles.weights.dtype
+        diagonal = triangles.degrees - alpha * triangles.loops
+        pivots = diagonal.copy()
+        _eliminate(triangles, alpha, pivots)
+        x, r, p = (new_block(n, columns, dtype) for _ in range(3))
+        self._triangles, self._width = triangles, width_of(x)
+        self._state = _State(
+            alpha,
+            1e-25 if dtype == np.float32 else 1e-280,
+            pivots,
+            2 * pivots - diagonal,
+            x,
+            r,
+            p,
+            new_block(2 * n, columns, dtype),
+            new_block(1, columns, dtype),
+            np.zeros((len(triangles.cuts) - 1, columns)),
+        )
+        self._stages = range(0, len(triangles.cuts) - 1, triangles.parts_per_stage)
+        self._unit = unit[None]
+        _reorder_in(triangles, rhs, 1 / self._unit, p, self._width)
+        self._run(_forward, self._stages)
+        r[:] = self._state.ut[:n]
+
+    def turn(self, momentum: np.ndarray) -> np.ndarray:
+        self._state.factor[0] = momentum
+        self._run(_backward, self._stages[::-1])
+        return self._run(_forward, self._stages)
+
+    def advance(self, length: np.ndarray) -> np.ndarray:
+        self._state.factor[0] = length
+        return self._run(_advance, range(1), len(self._state.sums))
+
+    def add_solution(self, total: np.ndarray) -> None:
+        _reorder_out(self._triangles, self._state.x, self._unit, total, self._width)
+
+    def _run(self, sweep: Any, stages: range, parts: int = 0) -> np.ndarray:
+        """Run `sweep` on each stage in turn, with its parts side by side."""
+        triangles, state, width = self._triangles, self._state, self._width
+        if len(state.sums) == 1:
+            sweep(triangles, state, 0, 1, width)
+            return state.sums[0].copy()
+        parts = parts or triangles.parts_per_stage
+        share = -(-parts // thread_count())
+        for first in stages:
+            runs = [(first + at, first + min(at + share, parts)) for at in range(0, parts, share)]
+            each(lambda run: sweep(triangles, state, *run, width), runs)
+        return state.sums.sum(axis=0)
+
+
+@kernel
+def _eliminate(m: Triangles, alpha: float, pivots: np.ndarray) -> None:
+    """Gaussian elimination's change to the diagonal, from rows with few later neighbours."""
+    for part in range(len(m.cuts) - 1):
+        for row in range(m.cuts[part], m.cuts[part + 1]):
+            start, stop = m.upper[row + part + 1], m.upper[row + part]
+            if stop - start <= 2:
+                for entry in range(start, stop):
+                    value = alpha * (m.weights[entry] if len(m.weights) else 1.0)
+                    pivots[m.indices[entry]] -= value * value / pivots[row]
+
+
+@kernel
+def _backward(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+    t, momentum = s.ut[len(s.x) :], load(s.factor, 0, width)
+    for part in range(first, last):
+        for row in range(m.cuts[part + 1] - 1, m.cuts[part] - 1, -1):
+            pivot, at = s.pivots[np.uint64(row)], np.uint64(row + part)
+            p = load(s.r, row, width) * pivot + load(s.p, row, width) * momentum
+            store(s.p, row, p)
+            later = gather(m.indices, m.weights, m.upper[at + np.uint64(1)], m.upper[at], t, width)
+            store(t, row, (later * s.alpha - p) * (1 / pivot) + s.tiny - s.tiny)
+
+
+@kernel
+def _forward(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+    n, ut = len(s.x), s.ut
+    for part in range(first, last):
+        curvature = zeros(s.sums, width)
+        for row in range(m.cuts[part], m.cuts[part + 1]):
+            p, t, at = load(s.p, row, width), load(ut, n + row, width), np.uint64(row + part)
+            rest = gather(m.indices, m.weights, m.lower[at], m.lower[at + np.uint64(1)], ut, width)
+            total = rest * s.alpha + (t * s.excess[np.uint64(row)] + p)
+            u = total * (1 / s.pivots[np.uint64(row)]) + s.tiny - s.tiny
+            store(ut, row, u)
+            curvature = curvature + widened(p) * widened(u - t)
+        store(s.sums, part, curvature)
+
+
+@kernel
+def _advance(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+    n, length = len(s.x), load(s.factor, 0, width)
+    for part in range(first, last):
+        size = zeros(s.sums, width)
+        for row in range(m.cuts[part], m.cuts[part + 1]):
+            t = load(s.ut, n + row, width)
+            store(s.x, row, load(s.x, row, width) - t * length)
+            r = load(s.r, row, width) - (load(s.ut, row, width) - t) * length
+            store(s.r, row, r)
+            size = size + widened(r) * widened(r) * s.pivots[np.uint64(row)]
+        store(s.sums, part, size)
+
+
+@kernel
+def _reorder_in(
+    m: Triangles, source: np.ndarray, factor: np.ndarray, out: np.ndarray, width: Any
+) -> None:
+    for row in range(len(out)):
+        store(out, row, load(source, m.order[row], width) * load(factor, 0, width) * m.scale[row])
+
+
+@kernel
+def _reorder_out(
+    m: Triangles, source: np.ndarray, factor: np.ndarray, total: np.ndarray, width: Any
+) -> None:
+    for row in range(len(source)):
+        value = load(factor, 0, width) * load(source, row, width) * m.scale[row]
+        store(total, m.order[row], value + load(total, m.order[row], width))

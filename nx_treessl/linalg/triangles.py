@@ -1,0 +1,115 @@
+"""A symmetric matrix reordered and split into triangles, laid out for sweeps.
+
+Rows come in stages of equal work, and each stage in parts that run side by side. An entry
+between two parts of one stage belongs to neither triangle: it is stored with the lower one,
+with n added to its column. The parts depend on the matrix alone, never on the threads.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..runtime.compiled import kernel
+from ..runtime.threads import each
+from .csr import Csr
+from .traversal import Traversal
+
+_STAGES, _PARTS_PER_STAGE = 6, 8
+
+
+class Triangles(NamedTuple):
+    """Row i of part p has ``lower[i + p]:lower[i + p + 1]`` and ``upper[i + p + 1]:upper[i + p]``.
+
+    The upper triangle is stored last row first, so both sweeps read memory forwards.
+    """
+
+    order: np.ndarray  # the node in each row
+    cuts: np.ndarray  # the first row of each part, then n
+    parts_per_stage: int
+    lower: np.ndarray
+    upper: np.ndarray
+    indices: np.ndarray
+    weights: np.ndarray  # of diag(scale) W diag(scale); empty if W is unweighted
+    scale: np.ndarray  # by row, like the next two
+    degrees: np.ndarray  # scaled like the weights
+    loops: np.ndarray
+
+
+def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) -> Triangles:
+    """Lay `matrix` out with weights of `dtype`."""
+    n, entries, weighted = matrix.n, len(matrix.indices), len(matrix.weights) > 0
+    counts = np.diff(matrix.indptr)
+    order = _elimination_order(counts, traversal)
+    rank = np.empty(n, np.int32)
+    rank[order] = np.arange(n, dtype=np.int32)
+    offsets = np.concatenate([[0], np.cumsum(counts[order])])
+    # Tree-like graphs stay in one part, where the sweeps solve them exactly.
+    if matrix.is_large and entries > 3 * n:
+        work = offsets + 8 * np.arange(n + 1)
+        cuts = np.searchsorted(work, np.linspace(0, work[-1], _STAGES * _PARTS_PER_STAGE + 1))
+        per_stage = _PARTS_PER_STAGE
+    else:
+        cuts, per_stage = np.array([0, n]), 1
+    # Unit diagonals keep any weights within single precision; ones need no array at all.
+    scale = degrees[order] ** -0.5 if weighted else np.ones(n)
+    triangles = Triangles(
+        order,
+        cuts,
+        per_stage,
+        np.empty(n + len(cuts), np.int64),
+        np.empty(n + len(cuts), np.int64),
+        np.zeros(entries, np.int32),
+        np.empty(entries if weighted else 0, dtype),
+        scale,
+        np.ones(n) if weighted else degrees[order],
+        np.zeros(n),
+    )
+    each(lambda part: _fill(matrix, triangles, rank, offsets, part), range(len(cuts) - 1))
+    return triangles
+
+
+def _elimination_order(counts: np.ndarray, traversal: Traversal) -> np.ndarray:
+    """Children before parents, which makes the sweeps exact on trees; otherwise by degree,
+    which keeps hubs together in the cache and loop lengths predictable."""
+    key = np.minimum(counts, 2**16 - 1).astype(np.uint16)  # 16 bits sort in linear time
+    _raise_parents(key, traversal.order, traversal.parent)
+    deepest_first = traversal.order[::-1]
+    return deepest_first[np.argsort(key[deepest_first], kind="stable")]
+
+
+@kernel
+def _raise_parents(key: np.ndarray, order: np.ndarray, parent: np.ndarray) -> None:
+    for position in range(len(order) - 1, -1, -1):
+        node = order[position]
+        if key[parent[node]] < key[node]:
+            key[parent[node]] = key[node]
+
+
+@kernel
+def _fill(matrix: Csr, out: Triangles, rank: np.ndarray, offsets: np.ndarray, part: int) -> None:
+    n, start, stop = len(rank), out.cuts[part], out.cuts[part + 1]
+    stage = part - part % out.parts_per_stage
+    stage_start, stage_stop = out.cuts[stage], out.cuts[stage + out.parts_per_stage]
+    low, high = offsets[start], offsets[stop]
+    for row in range(start, stop):
+        out.lower[row + part], out.upper[row + part] = low, high
+        node = out.order[row]
+        for entry in range(matrix.indptr[node], matrix.indptr[node + 1]):
+            column = np.int64(rank[np.uint32(matrix.indices[np.uint64(entry)])])
+            value = 1.0
+            if len(out.weights):
+                value = matrix.weights[entry] * out.scale[row] * out.scale[column]
+            if column == row:
+                out.loops[row] = value
+                continue
+            # No branches: which triangle an entry falls in is unpredictable.
+            beside = (stage_start <= column) & (column < stage_stop)
+            beside &= (column < start) | (stop <= column)
+            above = np.int64((column > row) & (not beside))
+            high -= above
+            slot = np.uint64(low + above * (high - low))
+            low += 1 - above
+            out.indices[slot] = column + n * beside
+            if len(out.weights):
+                out.weights[slot] = value
+    out.lower[stop + part], out.upper[stop + part] = low, high

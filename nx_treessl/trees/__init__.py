@@ -1,0 +1,1 @@
+"""Spanning forests, their kernels and their learners: arrays in, arrays out."""
