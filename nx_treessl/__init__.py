@@ -4,21 +4,74 @@ Importing this package also adds `generalized_ssl`, `tree_ensemble_predict` and
 `resistance_tree_kernel` to `networkx` and `networkx.algorithms`.
 """
 
-import networkx as _nx
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import networkx
 
 from .algorithms.generalized import generalized_ssl
 from .algorithms.generators import clustered_preferential_attachment
 from .algorithms.tree_ensemble import tree_ensemble_predict
 from .algorithms.tree_kernel import resistance_tree_kernel, spanning_tree
+from .colours import class_colours
 from .graph import PreparedGraph
 from .prediction import Prediction
 from .preparing import prepare
 from .runtime.errors import ConvergenceError, InputError, TooLargeError
 from .runtime.progress import on_progress
 
+if TYPE_CHECKING:
+    from .io.export import write_labels, write_prediction
+    from .io.labels import AbsentNodesWarning, read_labels
+    from .io.reading import read_graph
+    from .io.stored import save_graph
+
 __version__ = "0.1.0"
 
+__all__ = [
+    "AbsentNodesWarning",
+    "ConvergenceError",
+    "InputError",
+    "Prediction",
+    "PreparedGraph",
+    "TooLargeError",
+    "class_colours",
+    "clustered_preferential_attachment",
+    "generalized_ssl",
+    "on_progress",
+    "prepare",
+    "read_graph",
+    "read_labels",
+    "resistance_tree_kernel",
+    "save_graph",
+    "spanning_tree",
+    "tree_ensemble_predict",
+    "write_labels",
+    "write_prediction",
+]
+
+# These import PyArrow, which a program that reads no file should not wait for.
+_LAZY = {
+    "AbsentNodesWarning": ".io.labels",
+    "read_graph": ".io.reading",
+    "read_labels": ".io.labels",
+    "save_graph": ".io.stored",
+    "write_labels": ".io.export",
+    "write_prediction": ".io.export",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
 for _function in (generalized_ssl, tree_ensemble_predict, resistance_tree_kernel):
-    for _module in (_nx, _nx.algorithms):
+    for _module in (networkx, networkx.algorithms):
         if not hasattr(_module, _function.__name__):
             setattr(_module, _function.__name__, _function)

@@ -4,6 +4,7 @@ import difflib
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import networkx as nx
@@ -42,6 +43,7 @@ class PreparedGraph:
         self, nodes: Nodes, adjacency: Csr | None, arcs: Csr | None, report: Mapping[str, Any]
     ) -> None:
         self._nodes, self._adjacency, self._arcs, self._report = nodes, adjacency, arcs, report
+        self._files: tuple[Path, ...] = ()  # where it was read, which no export may overwrite
         self._cache: dict[Hashable, Any] = {}
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,16 +13,30 @@ from .runtime.errors import InputError
 Labels = Mapping[Any, Any] | str
 
 
+class FileLabels(dict[Hashable, Any]):
+    """A dict of node → class from `read_labels`.
+
+    Attributes
+    ----------
+    absent : list of str
+        The names in the file that are not in the graph, and were left out.
+    """
+
+    absent: list[str]
+    files: tuple[Path, ...] = ()
+
+
 class Seeds(NamedTuple):
     """The labelled nodes, in the graph's order."""
 
     nodes: np.ndarray
     labels: np.ndarray  # positions in `classes`
     classes: tuple[Hashable, ...]
+    files: tuple[Path, ...] = ()  # where they were read, which no export may overwrite
 
     def only(self, keep: np.ndarray) -> "Seeds":
         """Some of the seeds, with the same classes."""
-        return Seeds(self.nodes[keep], self.labels[keep], self.classes)
+        return self._replace(nodes=self.nodes[keep], labels=self.labels[keep])
 
     def groups(self, component: np.ndarray) -> np.ndarray:
         """A number for each seed, shared by those of one class in one component."""
@@ -61,7 +76,9 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
     number = {label: k for k, label in enumerate(classes)}
     nodes = np.fromiter(given, np.int64, len(given))
     numbers = np.fromiter(map(number.__getitem__, given.values()), np.int64, len(given))
-    return Seeds(nodes, numbers, classes).only(nodes.argsort())
+    return Seeds(
+        nodes, numbers, classes, labels.files if isinstance(labels, FileLabels) else ()
+    ).only(nodes.argsort())
 
 
 def is_missing(value: Any) -> bool:

@@ -3,10 +3,10 @@
 from typing import Any, Literal
 
 import numpy as np
-import scipy.sparse as sp
 
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
+from ..linalg.mirror import plus_transpose
 from ..linalg.symmetry import fingerprint
 
 Layout = Literal["table", "matrix"]
@@ -27,21 +27,17 @@ def from_listed(
         elif len(listed.indices) == listed.count_loops():
             reason = "no edge is listed both ways"
     else:
-        matrix = listed.to_scipy(np.uint8)
-        both = matrix + matrix.T
-        loops = matrix.diagonal()
-        n_loops = np.count_nonzero(loops)
-        n_mirrored = 2 * (matrix.nnz - n_loops) - (both.nnz - n_loops)
-        reason = f"{'some edges are' if n_mirrored else 'no edge is'} listed both ways"
+        loops = listed.count_loops()
+        adjacency = plus_transpose(listed, loops_twice=bool(directed))
+        mutual = (2 * len(listed.indices) - len(adjacency.indices) - loops) // 2
+        reason = f"{'some edges are' if mutual else 'no edge is'} listed both ways"
         if layout == "matrix":
             reason = "the matrix is not symmetric"
         if directed is None:
-            directed = bool(layout == "matrix" or n_mirrored)
-        if n_loops and not directed:  # an undirected loop counts once
-            both = both - sp.diags_array(loops, dtype=loops.dtype)
+            directed = layout == "matrix" or mutual > 0
+            adjacency = _with_loops_doubled(adjacency) if directed and loops else adjacency
         if not directed:
-            report["repeats_merged"] = report.get("repeats_merged", 0) + int(n_mirrored) // 2
-        adjacency = Csr.from_scipy(both)
+            report["repeats_merged"] = report.get("repeats_merged", 0) + mutual
     if "edge_records" not in report:
         entries = len(listed.indices)
         report["edge_records"] = (
@@ -50,6 +46,12 @@ def from_listed(
     facts = {"directed": bool(directed), "direction": reason, "weighted": len(listed.weights) > 0}
     report = {"repeats_merged": 0} | facts | report
     return PreparedGraph(nodes, adjacency, listed if directed else None, report)
+
+
+def _with_loops_doubled(matrix: Csr) -> Csr:
+    weights = np.array(matrix.values())
+    weights[matrix.rows() == matrix.indices] *= 2
+    return Csr.of(matrix.indptr, matrix.indices, weights)
 
 
 def _symmetrized(matrix: Csr) -> Csr | None:

@@ -1,6 +1,6 @@
 """The record that every table and file becomes, and the one way it becomes a graph."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
+from ..runtime.compiled import kernel
 from .direction import Layout, from_listed
 from .weights import check_weights
 
@@ -23,6 +24,15 @@ class EdgeList:
     directed: bool | np.ndarray | None = None  # what the source states, for all or by edge
     layout: Layout = "table"
     report: dict[str, Any] = field(default_factory=dict)
+
+    def in_order_of_appearance(self) -> "EdgeList":
+        """Renumber the nodes as NetworkX would meet them, row by row."""
+        names = self.nodes.names
+        ends = [np.require(end, np.int32, "CW") for end in (self.source, self.target)]
+        order = np.empty(len(names), np.int32)
+        count = _renumber(*ends, np.full(len(names), -1, np.int32), order)
+        nodes = Nodes(tuple(map(names.__getitem__, order[:count].tolist())))
+        return replace(self, nodes=nodes, source=ends[0], target=ends[1])
 
     def to_graph(self, directed: bool | None = None) -> PreparedGraph:
         """The prepared graph; `directed` overrides what the source states."""
@@ -62,3 +72,15 @@ def _halves_both_ways(
         np.concatenate([target, source[mirrored]]),
         np.concatenate([weights, weights[mirrored]]),
     )
+
+
+@kernel
+def _renumber(source: np.ndarray, target: np.ndarray, number: np.ndarray, order: np.ndarray) -> int:
+    count = 0
+    for edge in range(len(source)):
+        for end in (source, target):
+            if number[end[edge]] < 0:
+                number[end[edge]], order[count] = count, end[edge]
+                count += 1
+            end[edge] = number[end[edge]]
+    return count

@@ -1,6 +1,5 @@
 """NetworkX graphs of all four classes, and their views."""
 
-from array import array
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ import scipy.sparse as sp
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from .direction import from_listed
-from .weights import bad_weight, check_weights
+from .weights import as_numbers
 
 _flatten = chain.from_iterable
 
@@ -86,18 +85,7 @@ def _weights(edges: Any, weight: Hashable, names: Sequence[Hashable], matrix: Cs
         values = list(map(dict.get, edges, repeat(weight), repeat(1.0)))
     except TypeError:  # a subclass whose edge data are not dicts
         values = [data.get(weight, 1.0) for data in edges]
-    numbers = array("d")  # unlike NumPy, it refuses text such as "2"
-    try:
-        numbers.fromlist(values)
-    except (TypeError, ValueError, OverflowError):
-        for entry, value in enumerate(values):
-            try:
-                numbers.append(value)
-            except (TypeError, ValueError, OverflowError):
-                raise bad_weight(*ends(entry), value) from None
-    weights = np.frombuffer(numbers)
-    check_weights(weights, ends)
-    return weights
+    return as_numbers(values, ends)
 
 
 class _Values:

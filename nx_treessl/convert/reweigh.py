@@ -26,4 +26,6 @@ def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> 
     else:
         report["direction"] = "chosen"
     report["directed"] = directed
-    return from_listed(graph._nodes, listed, directed, "table", report)
+    changed = from_listed(graph._nodes, listed, directed, "table", report)
+    changed._files = graph._files
+    return changed

@@ -1,5 +1,6 @@
 """The one rule for weights."""
 
+from array import array
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -28,3 +29,21 @@ def check_weights(weights: np.ndarray, ends: Callable[[int], tuple[Hashable, Has
     """Raise for the first bad weight, whose edge is ``ends(position)``."""
     if (bad := first_bad_weight(weights)) is not None:
         raise bad_weight(*ends(bad), weights[bad])
+
+
+def as_numbers(values: Any, ends: Callable[[int], tuple[Hashable, Hashable]]) -> np.ndarray:
+    """A list or array of weights as checked floats."""
+    if isinstance(values, list):
+        numbers = array("d")  # unlike NumPy, it refuses text such as "2"
+        try:
+            numbers.fromlist(values)
+        except (TypeError, ValueError, OverflowError):
+            for position, value in enumerate(values):
+                try:
+                    numbers.append(value)
+                except (TypeError, ValueError, OverflowError):
+                    raise bad_weight(*ends(position), value) from None
+        values = numbers
+    weights = np.asarray(values)
+    check_weights(weights, ends)
+    return weights

@@ -1,0 +1,1 @@
+"""Formats that describe a graph node by node and edge by edge."""

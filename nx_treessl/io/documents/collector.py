@@ -1,0 +1,92 @@
+"""Gather nodes and edges as a parser meets them."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...convert.columns import first_named, weight_column
+from ...convert.edge_list import EdgeList
+from ...convert.weights import bad_weight
+from ...graph import Nodes
+from ...runtime.errors import InputError
+
+Columns = dict[str, dict[int, Any]]  # attribute name → node or edge number → value
+
+
+def described(names: Sequence[Hashable], attributes: Mapping[Any, Sequence[Any]]) -> Nodes:
+    """Nodes that show their ``label`` attribute, else their ``name``."""
+    titles = list(attributes)
+    at = first_named(titles, ("label", "name"))
+    if at is None:
+        return Nodes(names, attributes)
+    shown = tuple(None if text in (None, "") else str(text) for text in attributes[titles[at]])
+    return Nodes(names, attributes, shown)
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.node_values: Columns = defaultdict(dict)
+        self.edge_values: Columns = defaultdict(dict)
+        self.node_defaults: dict[str, Any] = {}
+        self.edge_defaults: dict[str, Any] = {}
+        self.number: dict[str, int] = {}
+        self._declared: set[str] = set()
+        self._ends, self._directed = array("i"), array("b")
+
+    def node(self, name: str) -> int:
+        """Declare a node, and return its number."""
+        if name in self._declared:
+            raise InputError(f"two nodes have the id {name!r}")
+        self._declared.add(name)
+        return self.number.setdefault(name, len(self.number))
+
+    def edge(self, source: str, target: str, directed: bool | None = None) -> int:
+        """Add an edge, and return its number. None takes the graph's own direction."""
+        number = self.number
+        self._ends.append(number.setdefault(source, len(number)))
+        self._ends.append(number.setdefault(target, len(number)))
+        self._directed.append(-1 if directed is None else directed)
+        return len(self._directed) - 1
+
+    def finish(self, weight: Hashable, directed: bool | None) -> EdgeList:
+        names = tuple(self.number)
+        if not names:
+            raise InputError("it has no nodes")
+        attributes = {}
+        for title in {**self.node_values, **self.node_defaults}:
+            values, default = self.node_values.get(title, {}), self.node_defaults.get(title)
+            attributes[title] = tuple(values.get(at, default) for at in range(len(names)))
+        ends = np.array(self._ends, np.int32).reshape(-1, 2)
+        edges = EdgeList(described(names, attributes), ends[:, 0], ends[:, 1], directed=directed)
+        kinds = np.array(self._directed, np.int8)
+        if (kinds >= 0).any():
+            others = not kinds[kinds >= 0].all() or directed  # unmarked edges are the other kind
+            edges.directed = np.where(
+                kinds < 0, others if directed is None else directed, kinds == 1
+            ).astype(bool)
+        titles = list({**self.edge_values, **self.edge_defaults})
+        at = weight_column(titles, weight)
+        edges.report = {
+            "columns": {"weight": None if at is None else titles[at]},
+            "all_columns": titles,
+        }
+        if at is not None:
+            edges.weights = self._weights(titles[at], edges)
+        return edges
+
+    def _weights(self, title: str, edges: EdgeList) -> np.ndarray:
+        values, default = self.edge_values.get(title, {}), self.edge_defaults.get(title)
+        weights = array("d")
+        for edge in range(len(edges.source)):
+            value = values.get(edge, default)
+            try:
+                weights.append(1.0 if value is None or value == "" else float(value))
+            except (TypeError, ValueError, OverflowError):
+                names = edges.nodes.names
+                raise bad_weight(
+                    names[edges.source[edge]], names[edges.target[edge]], value
+                ) from None
+        return np.array(weights)

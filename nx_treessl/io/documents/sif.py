@@ -1,0 +1,23 @@
+"""Cytoscape's simple interaction format: a node, a relation, and its targets."""
+
+import re
+from collections.abc import Hashable
+
+from ...convert.edge_list import EdgeList
+from ...runtime.errors import InputError
+from ..source import Source
+from .collector import Collector
+
+
+def read_sif(source: Source, weight: Hashable) -> EdgeList:
+    graph, text = Collector(), source.text
+    separator = "\t" if "\t" in text else None  # with tabs, names may hold spaces
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        words = [word for word in map(str.strip, line.split(separator)) if word]
+        if len(words) == 2:
+            raise InputError(f"line {number} has a node and a relation but no target")
+        if words:
+            graph.number.setdefault(words[0], len(graph.number))
+        for target in words[2:]:
+            graph.edge(words[0], target)
+    return graph.finish(weight, None)

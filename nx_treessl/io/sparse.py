@@ -1,0 +1,64 @@
+"""Sparse matrix files: Matrix Market, with nodes from 1, and SciPy's npz, from 0."""
+
+import io
+import re
+import zipfile
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..convert.edge_list import EdgeList
+from ..graph import Nodes
+from ..runtime.errors import InputError
+from .limits import check_unpacked, numbered_nodes
+from .source import Source, Unreadable, parsed_as
+
+
+def read_matrix_market(source: Source, weight: Hashable) -> EdgeList:
+    from scipy.io import mminfo, mmread
+
+    # Some collections write the banner with one percent sign.
+    data = re.sub(rb"(?i)^\s*%+ ?MatrixMarket", b"%%MatrixMarket", source.utf8, count=1)
+    data = data.rstrip() + b"\n"
+    with parsed_as("Matrix Market"):
+        rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
+        names = _names((rows, columns), 1)
+        if entries > len(data):
+            raise Unreadable(f"it is cut off: it declares {entries:,} entries")
+        matrix = sp.coo_array(mmread(io.BytesIO(data)))
+    if symmetry != "symmetric":
+        return _edges(names, matrix, weight)
+    edges = _edges(names, sp.tril(matrix), weight)
+    edges.directed, edges.layout = False, "table"
+    return edges
+
+
+def read_npz(source: Source, weight: Hashable) -> EdgeList:
+    with parsed_as("a sparse matrix from scipy.sparse.save_npz"):
+        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+            check_unpacked(sum(entry.file_size for entry in archive.infolist()), source.size)
+        with np.load(io.BytesIO(source.data), allow_pickle=False) as arrays:
+            names = _names(tuple(arrays["shape"].tolist()), 0)
+        matrix = sp.load_npz(io.BytesIO(source.data))  # refuses pickles too
+        if hasattr(matrix, "check_format"):
+            matrix.check_format(full_check=True)
+        return _edges(names, matrix.tocoo(), weight)
+
+
+def _names(shape: tuple[int, ...], first: int) -> tuple[str, ...]:
+    if len(shape) != 2 or shape[0] != shape[1] or not shape[0]:
+        raise InputError(
+            f"an adjacency matrix must be square and not empty, but its shape is {shape}"
+        )
+    return numbered_nodes(shape[0], first)
+
+
+def _edges(names: tuple[str, ...], matrix: Any, weight: Hashable) -> EdgeList:
+    if matrix.dtype.kind not in "biuf":
+        raise InputError(f"weights must be real numbers, not {matrix.dtype}")
+    weights = (matrix.data != 0 if weight is None else matrix.data).astype(np.float64)
+    edges = EdgeList(Nodes(names), matrix.row, matrix.col, weights, layout="matrix")
+    edges.report["weighted"] = bool((weights != 1).any())
+    return edges

@@ -1,0 +1,95 @@
+"""A table that is an adjacency matrix."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...convert.columns import named_ends
+from ...convert.edge_list import EdgeList
+from ...convert.weights import bad_weight
+from ...graph import Nodes
+from ...runtime.errors import InputError
+from ..limits import numbered_nodes
+from ..options import Options
+from .names import tidy
+from .numbers import read_weights
+from .table import Table, filled, is_number
+
+_WIDEST_EDGE_TABLE = 4  # of numbers alone: two ends, a weight and a time
+
+
+def read_matrix(table: Table, options: Options) -> EdgeList | None:
+    """The matrix's edges, or None if the table is no matrix and was not said to be one."""
+    forced, width = options.format == "matrix", len(table.names)
+    chosen = options.format == "edges" or options.source is not None or options.target is not None
+    if chosen or table.has_header or (width < 3 and not forced):
+        return None
+    if len(table) <= 2 * width + 10:
+        table = table.only(np.array([filled(table.row(at)) > 0 for at in range(len(table))]))
+    layout = _layout(table, forced)
+    if layout is None:
+        first = table.row(0)
+        wide = width > _WIDEST_EDGE_TABLE and len(table) > 1 and not named_ends(first)
+        cells = [cell for cell in table.row(1)[1:] if cell] if wide else []
+        if forced or (wide and all(map(is_number, cells)) and (not first[0] or width > 10)):
+            raise InputError(
+                "it looks like a matrix, but is not square with the same names on its rows and "
+                "columns; if its rows are edges, set format='edges'"
+            )
+        return None
+    row_names, column_names, top, left = layout
+    if repeated := [name for name, count in Counter(row_names).items() if count > 1]:
+        raise InputError(f"the matrix has two rows named {repeated[0]!r}")
+    n = len(row_names)
+    cells = pa.chunked_array(
+        [part for column in table.columns[left:] for part in column[top:].chunks]
+    )
+    found = np.flatnonzero(pc.invert(pc.is_in(cells, pa.array(["", "0", "0.0", " "]))).to_numpy())
+    column, row = np.divmod(found, n)
+
+    def bad(at: int, value: Any) -> InputError:
+        where = f"{table.where(top + int(row[at]))}: "
+        return bad_weight(row_names[row[at]], column_names[column[at]], value, where)
+
+    weights = read_weights(cells.take(found), options.decimal, table.report.get("delimiter"), bad)
+    number = {name: at for at, name in enumerate(row_names)}
+    target = np.array([number[name] for name in column_names])[column]
+    if options.weight is None:
+        weights = np.sign(weights)
+    report = table.report | {"format": "matrix"}
+    return EdgeList(Nodes(tuple(row_names)), row, target, weights, layout="matrix", report=report)
+
+
+def _layout(table: Table, forced: bool) -> tuple[Any, Any, int, int] | None:
+    """The names of the rows and columns, and the row and column at which the numbers start."""
+    height, width = len(table), len(table.names)
+    if height not in (width, width + 1):
+        return None
+    across = [tidy(cell, table) for cell in table.row(0)]
+    down = [tidy(cell, table) for cell in table.cells(0)]
+    numbers = [all(is_number(cell) for cell in table.row(at)) for at in range(min(height, 4))]
+    distinct = len(set(down[1:])) == height - 1
+    if height == width + 1:
+        named = not numbers[0] or across in (list(numbered_nodes(width, k)) for k in (0, 1))
+        if named and all(numbers[1:]) and (forced or (width > 3 and not named_ends(across))):
+            return across, across, 1, 0
+        return None
+    if (
+        (distinct or not numbers[0])
+        and not is_number(across[0])
+        and sorted(across[1:]) == sorted(down[1:])
+    ):
+        if not across[0] or width > 3 or all(map(is_number, table.row(1)[1:])):
+            return down[1:], across[1:], 1, 1
+    if not across[-1] and sorted(across[:-1]) == sorted(down[1:]):  # R writes no corner cell
+        return down[1:], across[:-1], 1, 1
+    if all(numbers) and (forced or width > _WIDEST_EDGE_TABLE or _has_empty_diagonal(table)):
+        return numbered_nodes(width, 1), numbered_nodes(width, 1), 0, 0
+    return None
+
+
+def _has_empty_diagonal(table: Table) -> bool:
+    return all(not table.row(at)[at].strip("0.") for at in range(len(table)))
