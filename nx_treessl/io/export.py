@@ -72,7 +72,7 @@ def write_prediction(prediction: Prediction, path: File, *, format: str | None =
     }
     if (shown := prediction.graph.display_names) is not None:
         columns["label"] = [shown[at] for at in prediction.positions.tolist()]
-    return write_columns(columns, path, kind, inputs)
+    return write_columns(list(columns.items()), path, kind, inputs)
 
 
 def write_labels(labels: Mapping[Any, Any], path: File, *, format: str | None = None) -> int:
@@ -89,16 +89,16 @@ def write_labels(labels: Mapping[Any, Any], path: File, *, format: str | None = 
         "node": as_distinct_text(list(given), "nodes"),
         "class": list(map(str, given.values())),
     }
-    return write_columns(columns, path, format)
+    return write_columns(list(columns.items()), path, format)
 
 
 def write_columns(
-    columns: Mapping[str, Any], path: File, format: str | None, inputs: Sequence[Path] = ()
+    columns: Sequence[tuple[str, Any]], path: File, format: str | None, inputs: Sequence[Path] = ()
 ) -> int:
     """Write a table whose columns are arrays of numbers or lists of text."""
     kind = output_format(path, format, TABLE_FORMATS)
-    arrays = [_strings(cells) if isinstance(cells, list) else cells for cells in columns.values()]
-    table = pa.table(arrays, names=list(columns))
+    arrays = [_strings(cells) if isinstance(cells, list) else cells for _, cells in columns]
+    table = pa.table(arrays, names=[name for name, _ in columns])
     with writing(path, inputs) as stream:
         return write_table(table, stream, kind)
 

@@ -61,6 +61,8 @@ _SIF_LINE = re.compile(rb"\S[^\t]*?[ \t](?:pp|pd|pr|rc|cr|gl|pm|mp)[ \t]+\S")
 
 def identify(source: Source, chosen: str | None) -> str:
     """One of `FORMATS`."""
+    if source.path and source.path.is_dir():
+        return "parquet"
     if chosen is not None:
         name = str(chosen).lower().lstrip(".")
         if _ALIASES.get(name, name) not in FORMATS:
@@ -70,8 +72,8 @@ def identify(source: Source, chosen: str | None) -> str:
     text = source.head.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
     if not text.strip():
         raise InputError("the file is empty")
-    if name := _match(_OURS, source.head) or _match(_OURS_AS_TEXT, text):
-        return name
+    if ours := _match(_OURS, source.head) or _match(_OURS_AS_TEXT, text):
+        return ours
     if kind := _match(_FOREIGN, source.head) or _match(_FOREIGN_AS_TEXT, text):
         raise Unreadable(f"it is {kind}")
     lines = [line for line in text.splitlines()[:20] if len(line.split()) > 1]

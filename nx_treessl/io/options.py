@@ -15,3 +15,4 @@ class Options(NamedTuple):
     delimiter: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    ignore_case: bool | None = None

@@ -1,5 +1,6 @@
 """`read_graph`: from any file to a prepared graph."""
 
+import warnings
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
@@ -50,6 +51,7 @@ def read_graph(
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    ignore_case: bool | None = None,
 ) -> PreparedGraph:
     """Read a graph file. Node ids are text, and ``.summary()`` reports what was found.
 
@@ -82,6 +84,9 @@ def read_graph(
         The sheet of a workbook.
     encoding : str, optional
         Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
+    ignore_case : bool, optional
+        Whether "Ada" and "ADA" in an edge table are one node. By default they are two, with a
+        warning.
 
     Returns
     -------
@@ -100,7 +105,9 @@ def read_graph(
     """
     report("Reading the file")
     file = Source(path, encoding)
-    options = Options(format, source, target, weight, header, delimiter, decimal, sheet)
+    options = Options(
+        format, source, target, weight, header, delimiter, decimal, sheet, ignore_case
+    )
     files: tuple[Path, ...] = file.files
     with file.blamed():
         kind = identify(file, format)
@@ -120,6 +127,8 @@ def read_graph(
             edges = with_node_table(edges, table)
     found = {"format": kind} | ({"encoding": file.encoding} if file.encoding else {})
     edges.report = found | edges.report | {"weight": weight}
+    if "note" in edges.report:
+        warnings.warn(f"{file.name}: {edges.report['note']}", stacklevel=2)
     report("Building the graph")
     with file.blamed():
         graph = edges.to_graph(directed)

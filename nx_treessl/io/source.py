@@ -31,8 +31,11 @@ class Source:
         self.encoding, self.path, self.files = encoding, None, tuple[Path, ...]()
         if isinstance(file, str | os.PathLike):
             self.name = os.fspath(file)
-            with Path(file).open("rb") as stream:
-                self._take(stream, Path(file))
+            if Path(file).is_dir():
+                self.path, self.files = Path(file), parquet_parts(Path(file))
+            else:
+                with Path(file).open("rb") as stream:
+                    self._take(stream, Path(file))
         elif hasattr(file, "read") and not isinstance(file, io.TextIOBase):
             name = getattr(file, "name", None)
             self.name = name if isinstance(name, str) else "the file"
@@ -64,7 +67,7 @@ class Source:
 
     @property
     def size(self) -> int:
-        return self.path.stat().st_size if self.path else len(self.data)
+        return sum(file.stat().st_size for file in self.files) if self.path else len(self.data)
 
     @cached_property
     def data(self) -> bytes:
@@ -112,6 +115,16 @@ class Source:
             raise type(error)(f"{self.name}: {error}") from None
         except MemoryError:
             raise TooLargeError(f"{self.name}: it does not fit in memory") from None
+
+
+def parquet_parts(folder: Path) -> tuple[Path, ...]:
+    """The files of a Parquet data set, in natural order."""
+    parts = [
+        part for part in folder.rglob("*.parq*") if part.is_file() and part.name[0] not in "._"
+    ]
+    if not parts:
+        raise InputError(f"{folder} is a folder with no Parquet files; name the file to read")
+    return tuple(sorted(parts, key=lambda part: (len(str(part)), part)))
 
 
 class Unreadable(InputError):

@@ -15,13 +15,23 @@ from ..runtime.errors import InputError
 from .limits import check_unpacked, numbered_nodes
 from .source import Source, Unreadable, parsed_as
 
+_NOT_NUMERIC = re.compile(rb"[^0-9eE+\-.\s]\S{0,20}")
+
 
 def read_matrix_market(source: Source, weight: Hashable) -> EdgeList:
     from scipy.io import mminfo, mmread
 
     # Some collections write the banner with one percent sign.
     data = re.sub(rb"(?i)^\s*%+ ?MatrixMarket", b"%%MatrixMarket", source.utf8, count=1)
-    data = data.rstrip() + b"\n"
+    data = (data if b"\n" in data else data.replace(b"\r", b"\n")).rstrip() + b"\n"
+    # SciPy stops at the first odd character of a number, and so would read 1,5 as 1.
+    data = re.sub(rb"(?i)^([^\n]* )integer", rb"\1real", data, count=1)
+    body = re.match(rb"(?:\s*%[^\n]*)*+", data).end()  # type: ignore[union-attr]
+    if odd := _NOT_NUMERIC.search(data, body):
+        line = data.count(b"\n", 0, odd.start()) + 1
+        raise InputError(
+            f"line {line} has {odd[0].decode(errors='replace')!r} where a number belongs"
+        )
     with parsed_as("Matrix Market"):
         rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
         names = _names((rows, columns), 1)

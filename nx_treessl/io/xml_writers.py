@@ -46,7 +46,9 @@ def graphml_lines(document: Document) -> Iterator[str]:
         )
         yield f'<node id="{name}">{data}</node>\n'
     for u, v, weight in _edges(document):
-        yield f'<edge source="{ids[u]}" target="{ids[v]}"><data key="weight">{weight}</data></edge>\n'
+        yield (
+            f'<edge source="{ids[u]}" target="{ids[v]}"><data key="weight">{weight}</data></edge>\n'
+        )
     yield "</graph>\n</graphml>\n"
 
 
@@ -55,7 +57,8 @@ def gexf_lines(document: Document) -> Iterator[str]:
     columns, ids = _typed_columns(document.attributes), list(map(_text, document.ids))
     space = "http://www.gexf.net/1.2draft"
     yield f'{_DECLARATION}<gexf xmlns="{space}" xmlns:viz="{space}/viz" version="1.2">\n'
-    yield f'<graph defaultedgetype="{_direction(document)}" mode="static">\n<attributes class="node">\n'
+    yield f'<graph defaultedgetype="{_direction(document)}" mode="static">\n'
+    yield '<attributes class="node">\n'
     for at, (title, kind, _) in enumerate(columns):
         yield f'<attribute id="{at}" title="{title}" type="{kind}"/>\n'
     yield "</attributes>\n<nodes>\n"
@@ -69,7 +72,8 @@ def gexf_lines(document: Document) -> Iterator[str]:
             if cell is not None
         )
         paint = '<viz:color r="{}" g="{}" b="{}"/>'.format(*_rgb(colour))
-        yield f'<node id="{name}" label="{_text(label)}"><attvalues>{values}</attvalues>{paint}</node>\n'
+        yield f'<node id="{name}" label="{_text(label)}">'
+        yield f"<attvalues>{values}</attvalues>{paint}</node>\n"
     yield "</nodes>\n<edges>\n"
     for at, (u, v, weight) in enumerate(_edges(document)):
         yield f'<edge id="{at}" source="{ids[u]}" target="{ids[v]}" weight="{weight}"/>\n'

@@ -63,16 +63,21 @@ class Collector:
         edges = EdgeList(described(names, attributes), ends[:, 0], ends[:, 1], directed=directed)
         kinds = np.array(self._directed, np.int8)
         if (kinds >= 0).any():
-            others = not kinds[kinds >= 0].all() or directed  # unmarked edges are the other kind
-            edges.directed = np.where(
-                kinds < 0, others if directed is None else directed, kinds == 1
-            ).astype(bool)
+            # Where the graph states nothing, unmarked edges are of the other kind.
+            unmarked = not kinds.max() if directed is None else directed
+            edges.directed = (kinds == 1) | ((kinds < 0) & unmarked)
         titles = list({**self.edge_values, **self.edge_defaults})
         at = weight_column(titles, weight)
         edges.report = {
             "columns": {"weight": None if at is None else titles[at]},
             "all_columns": titles,
         }
+        if 0 < len(self._declared) < len(names):
+            stray = next(name for name in names if name not in self._declared)
+            edges.report["note"] = (
+                f"{len(names) - len(self._declared):,} of its nodes, such as {stray!r}, appear in "
+                "edges but not in its list of nodes, and were added"
+            )
         if at is not None:
             edges.weights = self._weights(titles[at], edges)
         return edges

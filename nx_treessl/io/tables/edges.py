@@ -33,7 +33,7 @@ def read_edges(table: Table, options: Options) -> EdgeList:
     if not table.has_header and options.weight == "weight" and _third_is_weight(table, columns):
         columns = columns._replace(weight=2)
     rows = table
-    table, names, source, target = _edge_rows(rows, columns)
+    table, names, source, target = _edge_rows(rows, columns, options.ignore_case)
     if not len(source):
         raise InputError("it has a header but no edges")
     if bipartite := table.above and re.match(r"%\s*bip\b", table.above[0]):
@@ -68,10 +68,10 @@ def _third_is_weight(table: Table, columns: EdgeColumns) -> bool:
 
 
 def _edge_rows(
-    table: Table, columns: EdgeColumns
+    table: Table, columns: EdgeColumns, ignore_case: bool | None
 ) -> tuple[Table, list[str], np.ndarray, np.ndarray]:
     """Number the ends, leaving out empty rows, comments and repeats of the header."""
-    names, source, target = number_names(table, columns.source, columns.target)
+    names, source, target = number_names(table, columns.source, columns.target, ignore_case)
     header = [table.names[columns.source], table.names[columns.target]]
 
     def is_named(end: np.ndarray, name: str) -> Any:
@@ -101,7 +101,7 @@ def _direction(table: Table) -> bool | np.ndarray | None:
         kinds = [kind.strip().lower() for kind in coded.dictionary.to_pylist()]
         if any(kinds) and all(kind in _KINDS for kind in kinds if kind):
             usual = any(_KINDS.get(kind) for kind in kinds)
-            return np.array([_KINDS.get(kind, usual) for kind in kinds])[coded.indices.to_numpy()]  # type: ignore[no-any-return]
+            return np.array([_KINDS.get(kind, usual) for kind in kinds])[coded.indices.to_numpy()]
     for line in table.above:
         for directed, pattern in _STATED.items():
             if pattern.match(line):

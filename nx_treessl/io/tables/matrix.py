@@ -14,7 +14,7 @@ from ...graph import Nodes
 from ...runtime.errors import InputError
 from ..limits import numbered_nodes
 from ..options import Options
-from .names import tidy
+from .names import same_text, tidy
 from .numbers import read_weights
 from .table import Table, filled, is_number
 
@@ -31,10 +31,7 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
         table = table.only(np.array([filled(table.row(at)) > 0 for at in range(len(table))]))
     layout = _layout(table, forced)
     if layout is None:
-        first = table.row(0)
-        wide = width > _WIDEST_EDGE_TABLE and len(table) > 1 and not named_ends(first)
-        cells = [cell for cell in table.row(1)[1:] if cell] if wide else []
-        if forced or (wide and all(map(is_number, cells)) and (not first[0] or width > 10)):
+        if forced or _resembles_matrix(table):
             raise InputError(
                 "it looks like a matrix, but is not square with the same names on its rows and "
                 "columns; if its rows are edges, set format='edges'"
@@ -63,6 +60,18 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
     return EdgeList(Nodes(tuple(row_names)), row, target, weights, layout="matrix", report=report)
 
 
+def _resembles_matrix(table: Table) -> bool:
+    """Whether it is wide and numeric, and has a bare corner or its header again down a side."""
+    first = table.row(0)
+    if len(first) <= _WIDEST_EDGE_TABLE or len(table) < 2 or named_ends(first):
+        return False
+    if sum(not is_number(cell) for cell in table.row(len(table) - 1) if cell) > 2:
+        return False
+    titles = {cell for cell in first if not is_number(cell)}
+    repeated = max(len(titles & set(table.cells(at, len(first) + 9)[1:])) for at in (0, 1, -1))
+    return not first[0] or len(first) > 10 or repeated > len(first) / 2
+
+
 def _layout(table: Table, forced: bool) -> tuple[Any, Any, int, int] | None:
     """The names of the rows and columns, and the row and column at which the numbers start."""
     height, width = len(table), len(table.names)
@@ -70,6 +79,9 @@ def _layout(table: Table, forced: bool) -> tuple[Any, Any, int, int] | None:
         return None
     across = [tidy(cell, table) for cell in table.row(0)]
     down = [tidy(cell, table) for cell in table.cells(0)]
+    if len({name.lower() for name in down}) == height:  # the two sides may differ in letter case
+        spelling = {same_text(name.lower()): name for name in down}
+        across = [spelling.get(same_text(name.lower()), name) for name in across]
     numbers = [all(is_number(cell) for cell in table.row(at)) for at in range(min(height, 4))]
     distinct = len(set(down[1:])) == height - 1
     if height == width + 1:
@@ -77,13 +89,10 @@ def _layout(table: Table, forced: bool) -> tuple[Any, Any, int, int] | None:
         if named and all(numbers[1:]) and (forced or (width > 3 and not named_ends(across))):
             return across, across, 1, 0
         return None
-    if (
-        (distinct or not numbers[0])
-        and not is_number(across[0])
-        and sorted(across[1:]) == sorted(down[1:])
-    ):
-        if not across[0] or width > 3 or all(map(is_number, table.row(1)[1:])):
-            return down[1:], across[1:], 1, 1
+    has_corner = (distinct or not numbers[0]) and not is_number(across[0])
+    is_numeric = not across[0] or width > 3 or all(map(is_number, table.row(height - 1)[1:]))
+    if has_corner and is_numeric and sorted(across[1:]) == sorted(down[1:]):
+        return down[1:], across[1:], 1, 1
     if not across[-1] and sorted(across[:-1]) == sorted(down[1:]):  # R writes no corner cell
         return down[1:], across[:-1], 1, 1
     if all(numbers) and (forced or width > _WIDEST_EDGE_TABLE or _has_empty_diagonal(table)):

@@ -34,7 +34,7 @@ def read_weights(
         weights = _from_text(as_text(column), decimal, delimiter)
     if (row := first_bad_weight(weights)) is not None:
         raise bad(row, column[row].as_py())
-    return weights  # type: ignore[no-any-return]
+    return weights
 
 
 def _from_text(column: Any, decimal: str | None, delimiter: str | None) -> Any:

@@ -51,7 +51,7 @@ class Table:
 
     def cells(self, column: int, rows: int | None = None) -> list[str]:
         """A column as text, with "" for missing values."""
-        return as_text(self.columns[column][:rows]).to_pylist()  # type: ignore[no-any-return]
+        return as_text(self.columns[column][:rows]).to_pylist()
 
     def with_header(self) -> "Table":
         return replace(
@@ -89,7 +89,7 @@ def from_rows(rows: list[list[str]], where: Callable[[int], str], is_header: IsH
     start = find_start(rows[:HEAD_ROWS], is_header)
     widths = list(map(len, rows[start:]))
     if len(widths) * max(widths) > SHEET_CELLS + 2 * sum(widths):
-        raise TooLargeError(f"{where(start + np.argmax(widths))} has {max(widths):,} cells")
+        raise TooLargeError(f"{where(start + widths.index(max(widths)))} has {max(widths):,} cells")
     columns = [
         pa.chunked_array([cells], pa.string()) for cells in zip_longest(*rows[start:], fillvalue="")
     ]

@@ -29,7 +29,7 @@ def read_sheet(source: Source, sheet: str | None, is_header: IsHeader) -> Table:
                 f"sheet={sheet!r} is not one of {', '.join(map(repr, book.sheet_names))}"
             )
     with parsed_as("xlsx"):
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         heads = {name: _rows(sheets[name], HEAD_ROWS) for name in names}
     tables = [name for name in names if any(filled(row) > 1 for row in heads[name])] or names[:1]
     fitting = [name for name in tables if any(map(is_header, heads[name][:30]))] or tables
