@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import networkx
 
+from .algorithms.automatic import classify
+from .algorithms.bipartite import project_bipartite
+from .algorithms.evaluation import Evaluation, evaluate
+from .algorithms.explanation import Explanation, explain
 from .algorithms.generalized import generalized_ssl
 from .algorithms.generators import clustered_preferential_attachment
+from .algorithms.graph_kernel import kernel_diagonal, kernel_row
+from .algorithms.seeds import FewerGroupsWarning, seed_candidates, select_seeds
+from .algorithms.similar import rank_similar
+from .algorithms.similarity import similarity_graph
+from .algorithms.suggest import suggest_nodes
 from .algorithms.tree_ensemble import tree_ensemble_predict
 from .algorithms.tree_kernel import resistance_tree_kernel, spanning_tree
 from .colours import class_colours
@@ -21,43 +30,70 @@ from .runtime.errors import ConvergenceError, InputError, TooLargeError
 from .runtime.progress import on_progress
 
 if TYPE_CHECKING:
+    from .drawing.layout import layout
+    from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
     from .io.labels import AbsentNodesWarning, read_labels
     from .io.reading import read_graph
     from .io.stored import save_graph
+    from .sample_graphs import SAMPLES, load_sample
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "SAMPLES",
     "AbsentNodesWarning",
     "ConvergenceError",
+    "Drawing",
+    "Evaluation",
+    "Explanation",
+    "FewerGroupsWarning",
     "InputError",
     "Prediction",
     "PreparedGraph",
     "TooLargeError",
     "class_colours",
+    "classify",
     "clustered_preferential_attachment",
+    "draw",
+    "evaluate",
+    "explain",
     "generalized_ssl",
+    "kernel_diagonal",
+    "kernel_row",
+    "layout",
+    "load_sample",
     "on_progress",
     "prepare",
+    "project_bipartite",
+    "rank_similar",
     "read_graph",
     "read_labels",
     "resistance_tree_kernel",
     "save_graph",
+    "seed_candidates",
+    "select_seeds",
+    "similarity_graph",
     "spanning_tree",
+    "suggest_nodes",
     "tree_ensemble_predict",
     "write_labels",
     "write_prediction",
 ]
 
-# These import PyArrow, which a program that reads no file should not wait for.
+# Most of these import PyArrow, which a program that reads no file should not wait for.
 _LAZY = {
-    "AbsentNodesWarning": ".io.labels",
-    "read_graph": ".io.reading",
-    "read_labels": ".io.labels",
-    "save_graph": ".io.stored",
     "write_labels": ".io.export",
     "write_prediction": ".io.export",
+    "AbsentNodesWarning": ".io.labels",
+    "read_labels": ".io.labels",
+    "read_graph": ".io.reading",
+    "save_graph": ".io.stored",
+    "SAMPLES": ".sample_graphs",
+    "load_sample": ".sample_graphs",
+    "Drawing": ".drawing.page",
+    "draw": ".drawing.page",
+    "layout": ".drawing.layout",
 }
 
 

@@ -93,7 +93,7 @@ class PreparedGraph:
         sizes = np.bincount(self.component)
         return {
             "nodes": len(self),
-            **self._report,
+            **{key: value for key, value in self._report.items() if key != "weight"},
             "pairs": (entries - loops) // 2,
             "self_loops": loops,
             "components": len(sizes),
@@ -181,7 +181,7 @@ class PreparedGraph:
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._cache:
             self._cache[key] = compute()
-        return self._cache[key]  # type: ignore[no-any-return]
+        return self._cache[key]
 
     def check_unchanged(self) -> None:
         """Raise if later work would no longer see the graph that the call was given."""

@@ -111,7 +111,7 @@ def _pairs(graph: PreparedGraph, labels: Any) -> Iterable[tuple[Hashable, Any]]:
             "labels must be a mapping or pandas Series of node → class, or the name of a node "
             f"attribute, not {type(labels).__name__}"
         )
-    return labels.items()  # type: ignore[no-any-return]
+    return labels.items()
 
 
 def _check_hashable(node: Hashable, label: Any) -> None:

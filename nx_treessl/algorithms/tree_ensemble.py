@@ -114,7 +114,7 @@ class TreeEnsemble:
         asked = len(graph) if rows is None else len(rows)
         require_room_for_scores(len(graph), seeds, asked / len(graph) + per_thread * thread_count())
         scores, count = np.zeros((asked, n_classes)), 0
-        for ballot in self._on_trees(
+        for ballot in self.on_trees(
             graph, lambda forest, rng: learn(forest, seeds.nodes, seeds.labels, n_classes, rng)
         ):
             ballot.add_to(scores, rows)
@@ -133,10 +133,10 @@ class TreeEnsemble:
             return own * kernel.row(forest.place[node])[places]
 
         if self.learner == "harmonic":
-            return np.asarray(sum(self._on_trees(graph, meetings, root=node)))
-        return np.maximum(sum(self._on_trees(graph, support)), 0.0)
+            return np.asarray(sum(self.on_trees(graph, meetings, root=node)))
+        return np.maximum(sum(self.on_trees(graph, support)), 0.0)
 
-    def _on_trees(
+    def on_trees(
         self,
         graph: PreparedGraph,
         work: Callable[[Forest, np.random.Generator], R],

@@ -10,9 +10,9 @@ import scipy.sparse as sp
 
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
-from .from_networkx import from_networkx
-from .from_scipy import from_scipy
+from .adjacency import from_networkx
 from .reweigh import reweighed
+from .sparse import from_scipy
 
 
 def convert(
@@ -28,7 +28,7 @@ def convert(
     if sp.issparse(G):
         return from_scipy(G, weight is not None, directed, keep)
     if is_instance(G, "pandas", "DataFrame"):
-        from .from_pandas import from_pandas
+        from .frames import from_pandas
 
         return from_pandas(G, weight, directed)
     advice = ""

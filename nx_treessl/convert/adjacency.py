@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from .direction import from_listed
-from .weights import as_numbers
+from .weights import as_numbers, check_weights
 
 _flatten = chain.from_iterable
 
@@ -23,19 +23,16 @@ class Adjacency(NamedTuple):
     matrix: Csr
     is_view: bool
 
+    def ends(self, entry: int) -> tuple[Hashable, Hashable]:
+        return self.names[self.matrix.row_of(entry)], self.names[self.matrix.indices[entry]]
+
 
 def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> PreparedGraph:
     """A snapshot of `G`."""
-    names, raw, is_view = read_adjacency(G, weight)
+    names, raw, _ = adjacency = read_adjacency(G, weight)
+    check_weights(raw.weights, adjacency.ends)
     nodes = Nodes(names, _Columns([dict(data) for _, data in G.nodes(data=True)]))
-    # A transpose sorts the rows in linear time, and an undirected graph is its own.
-    matrix = raw.to_scipy(np.int32).T.tocsr()
-    if G.is_directed():
-        matrix = matrix.T.tocsr()
-    if G.is_multigraph():
-        matrix.sum_duplicates()
-    elif is_view and not G.is_directed():  # a view of arcs may weigh the two ways differently
-        matrix = (sp.tril(matrix) + sp.tril(matrix, -1).T).tocsr()
+    matrix = sorted_matrix(G, adjacency)
     merged, loops = len(raw.indices) - matrix.nnz, np.count_nonzero(raw.rows() == raw.indices)
     matrix.eliminate_zeros()
     listed = Csr.from_scipy(matrix)
@@ -49,6 +46,19 @@ def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> Prepa
     if not G.is_directed() and not directed:
         return PreparedGraph(nodes, listed, None, report | {"directed": False})
     return from_listed(nodes, listed, directed is not False, "table", report)
+
+
+def sorted_matrix(G: nx.Graph, adjacency: Adjacency) -> sp.csr_array:
+    """What `nx.to_scipy_sparse_array` gives."""
+    # A transpose sorts the rows in linear time, and an undirected graph is its own.
+    matrix = adjacency.matrix.to_scipy(np.int32).T.tocsr()
+    if G.is_directed():
+        matrix = matrix.T.tocsr()
+    if G.is_multigraph():
+        matrix.sum_duplicates()
+    if adjacency.is_view and not G.is_directed():  # a view of arcs may weigh two ways differently
+        matrix = (sp.tril(matrix) + sp.tril(matrix, -1).T).tocsr()
+    return matrix
 
 
 def read_adjacency(G: nx.Graph, weight: Hashable) -> Adjacency:
@@ -69,23 +79,14 @@ def read_adjacency(G: nx.Graph, weight: Hashable) -> Adjacency:
         parallel = np.fromiter(map(len, edges), np.int64, indptr[-1])
         indptr, indices = np.append(0, parallel.cumsum())[indptr], indices.repeat(parallel)
         edges = [data for keyed in edges for data in keyed.values()]
-    matrix = Csr.of(indptr, indices)
+    unweighted = Adjacency(names, Csr.of(indptr, indices), is_view)
     if weight is None or not any(edges):
-        return Adjacency(names, matrix, is_view)
-    return Adjacency(
-        names, Csr.of(indptr, indices, _weights(edges, weight, names, matrix)), is_view
-    )
-
-
-def _weights(edges: Any, weight: Hashable, names: Sequence[Hashable], matrix: Csr) -> np.ndarray:
-    def ends(entry: int) -> tuple[Hashable, Hashable]:
-        return names[matrix.row_of(entry)], names[matrix.indices[entry]]
-
+        return unweighted
     try:
         values = list(map(dict.get, edges, repeat(weight), repeat(1.0)))
     except TypeError:  # a subclass whose edge data are not dicts
         values = [data.get(weight, 1.0) for data in edges]
-    return as_numbers(values, ends)
+    return unweighted._replace(matrix=Csr.of(indptr, indices, as_numbers(values, unweighted.ends)))
 
 
 class _Values:

@@ -19,25 +19,18 @@ def from_listed(
     nodes: Nodes, listed: Csr, directed: bool | None, layout: Layout, report: dict[str, Any]
 ) -> PreparedGraph:
     """The graph whose edges are the entries of `listed`, with repeats already added up."""
-    mirrored = None if directed else _symmetrized(listed)
-    if mirrored is not None:
-        adjacency, reason = mirrored, "every edge is listed both ways"
-        if layout == "matrix":
-            reason = "the matrix is symmetric"
-        elif len(listed.indices) == listed.count_loops():
-            reason = "no edge is listed both ways"
-    else:
+    mirrored, mutual, loops = None if directed else _symmetrized(listed), 0, 0
+    adjacency = mirrored
+    if adjacency is None:
         loops = listed.count_loops()
         adjacency = plus_transpose(listed, loops_twice=bool(directed))
         mutual = (2 * len(listed.indices) - len(adjacency.indices) - loops) // 2
-        reason = f"{'some edges are' if mutual else 'no edge is'} listed both ways"
-        if layout == "matrix":
-            reason = "the matrix is not symmetric"
-        if directed is None:
-            directed = layout == "matrix" or mutual > 0
-            adjacency = _with_loops_doubled(adjacency) if directed and loops else adjacency
-        if not directed:
-            report["repeats_merged"] = report.get("repeats_merged", 0) + mutual
+    suggested, reason = infer_direction(layout, mirrored is not None, mutual > 0)
+    if directed is None:
+        directed = suggested
+        adjacency = _with_loops_doubled(adjacency) if directed and loops else adjacency
+    if not directed:
+        report["repeats_merged"] = report.get("repeats_merged", 0) + mutual
     if "edge_records" not in report:
         entries = len(listed.indices)
         report["edge_records"] = (
@@ -46,6 +39,19 @@ def from_listed(
     facts = {"directed": bool(directed), "direction": reason, "weighted": len(listed.weights) > 0}
     report = {"repeats_merged": 0} | facts | report
     return PreparedGraph(nodes, adjacency, listed if directed else None, report)
+
+
+def infer_direction(layout: Layout, all_mirrored: bool, any_mirrored: bool) -> tuple[bool, str]:
+    """Whether edges are directed when nothing states it, and why."""
+    if layout == "matrix":
+        return not all_mirrored, f"the matrix is {'' if all_mirrored else 'not '}symmetric"
+    if all_mirrored:
+        return False, "every edge is listed both ways"
+    return any_mirrored, f"{'some edges are' if any_mirrored else 'no edge is'} listed both ways"
+
+
+def equal_up_to_rounding(first: np.ndarray, second: np.ndarray) -> bool:
+    return np.allclose(first, second, rtol=_ROUNDING, atol=0)
 
 
 def _with_loops_doubled(matrix: Csr) -> Csr:
@@ -62,6 +68,6 @@ def _symmetrized(matrix: Csr) -> Csr | None:
     if not hashes.symmetric_pattern:
         return None
     mirror = matrix.to_scipy().T.tocsr().data
-    if not np.allclose(matrix.weights, mirror, rtol=_ROUNDING, atol=0):
+    if not equal_up_to_rounding(matrix.weights, mirror):
         return None
     return Csr.of(matrix.indptr, matrix.indices, (matrix.weights + mirror) / 2)

@@ -28,7 +28,7 @@ class EdgeList:
     def in_order_of_appearance(self) -> "EdgeList":
         """Renumber the nodes as NetworkX would meet them, row by row."""
         names = self.nodes.names
-        ends = [np.require(end, np.int32, "CW") for end in (self.source, self.target)]
+        ends = [np.require(end, np.int32, ["C", "W"]) for end in (self.source, self.target)]
         order = np.empty(len(names), np.int32)
         count = _renumber(*ends, np.full(len(names), -1, np.int32), order)
         nodes = Nodes(tuple(map(names.__getitem__, order[:count].tolist())))

@@ -9,7 +9,7 @@ from ..graph import Nodes, PreparedGraph
 from ..runtime.errors import InputError
 from .columns import EdgeColumns, edge_columns
 from .edge_list import EdgeList
-from .weights import as_numbers
+from .weights import as_numbers, check_weights
 
 
 def from_pandas(table: pd.DataFrame, weight: Hashable, directed: bool | None) -> PreparedGraph:
@@ -52,10 +52,13 @@ def checked_columns(
     def ends(row: int) -> tuple[Hashable, Hashable]:
         return source.iloc[[row]].item(), target.iloc[[row]].item()
 
-    weights = table.iloc[:, columns.weight]
-    if pd.api.types.is_numeric_dtype(weights) and weights.dtype.kind != "c":
-        return source, target, as_numbers(weights.to_numpy(np.float64, na_value=np.nan), ends)
-    return source, target, as_numbers(weights.tolist(), ends)
+    cells = table.iloc[:, columns.weight]
+    if pd.api.types.is_numeric_dtype(cells) and cells.dtype.kind != "c":
+        weights = cells.to_numpy(np.float64, na_value=np.nan)
+    else:
+        weights = as_numbers(cells.tolist(), ends)
+    check_weights(weights, ends)
+    return source, target, weights
 
 
 def both_ends(source: pd.Series, target: pd.Series) -> pd.Series:

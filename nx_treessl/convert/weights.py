@@ -31,19 +31,15 @@ def check_weights(weights: np.ndarray, ends: Callable[[int], tuple[Hashable, Has
         raise bad_weight(*ends(bad), weights[bad])
 
 
-def as_numbers(values: Any, ends: Callable[[int], tuple[Hashable, Hashable]]) -> np.ndarray:
-    """A list or array of weights as checked floats."""
-    if isinstance(values, list):
-        numbers = array("d")  # unlike NumPy, it refuses text such as "2"
-        try:
-            numbers.fromlist(values)
-        except (TypeError, ValueError, OverflowError):
-            for position, value in enumerate(values):
-                try:
-                    numbers.append(value)
-                except (TypeError, ValueError, OverflowError):
-                    raise bad_weight(*ends(position), value) from None
-        values = numbers
-    weights = np.asarray(values)
-    check_weights(weights, ends)
-    return weights
+def as_numbers(values: list[Any], ends: Callable[[int], tuple[Hashable, Hashable]]) -> np.ndarray:
+    """Python values as floats. Unlike NumPy, this refuses text such as "2"."""
+    numbers = array("d")
+    try:
+        numbers.fromlist(values)
+    except (TypeError, ValueError, OverflowError):
+        for position, value in enumerate(values):
+            try:
+                numbers.append(value)
+            except (TypeError, ValueError, OverflowError):
+                raise bad_weight(*ends(position), value) from None
+    return np.asarray(numbers)

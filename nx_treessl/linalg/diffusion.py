@@ -60,4 +60,4 @@ def _too_close_to_call(ranking: Ranking, accuracy: np.ndarray, known: np.ndarray
     """Whether more digits are worth their cost: they are cheap on a small graph."""
     if len(known) <= 1 / _RARE_TIES:
         return bool((known & (ranking.lead < 100 * accuracy)).any())
-    return np.count_nonzero(ranking.tied & known) > _RARE_TIES * len(known)
+    return bool(np.count_nonzero(ranking.tied & known) > _RARE_TIES * len(known))

@@ -12,7 +12,7 @@ import numpy as np
 from ..runtime.errors import ConvergenceError
 from ..runtime.progress import report
 from .field import Field, Sources
-from .lanes import column_blocks, new_block
+from .lanes import as_block, column_blocks, new_block
 from .system import System
 
 _BAND_TOL = 1e-13
@@ -35,7 +35,7 @@ def resolve_far(field: Field, unknown: np.ndarray, accuracy: np.ndarray) -> np.n
     while remaining:
         report("Reaching far nodes", 1 - remaining / at_start)
         waiting = unknown[sources.rows]
-        sources = Sources(*(array[waiting] for array in sources[:3]), sources.n_columns)
+        sources = sources.only(waiting)
         starts = np.concatenate([border, np.unique(sources.rows)])
         nodes, hops = system.near(starts, unknown, depth + 1)
         local = system.part(nodes)
@@ -58,9 +58,7 @@ def resolve_far(field: Field, unknown: np.ndarray, accuracy: np.ndarray) -> np.n
 
 
 def _touching(system: System, marked: np.ndarray) -> np.ndarray:
-    block = new_block(len(marked), 1)
-    block[:, 0] = marked
-    return system.multiply(block)[:, 0] > 0
+    return system.multiply(as_block(marked[:, None]))[:, 0] > 0
 
 
 def _inflow(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..runtime.compiled import kernel
 from ..runtime.threads import in_order
-from .lanes import column_blocks, new_block
+from .lanes import as_block, column_blocks, new_block
 from .solve import residual, scaled_norms, solve_block
 from .system import System
 
@@ -22,6 +22,9 @@ class Sources(NamedTuple):
     columns: np.ndarray
     values: np.ndarray
     n_columns: int
+
+    def only(self, keep: np.ndarray) -> "Sources":
+        return Sources(self.rows[keep], self.columns[keep], self.values[keep], self.n_columns)
 
     def block(self, n: int, columns: slice) -> np.ndarray:
         block = new_block(n, columns.stop - columns.start)
@@ -63,7 +66,7 @@ class Field:
         matters = (self.misfit > _ROUNDING * self.totals)[:, None]
 
         def correct(columns: slice, rhs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            solution = self._block(columns)
+            solution = as_block(self.values[:, columns])
             left = residual(self.system, self.alpha, rhs, solution)
             left *= matters
             norms = scaled_norms(self.system, left)
@@ -76,18 +79,13 @@ class Field:
     def satisfies(self, tol: float, exponents: np.ndarray) -> bool:
         """Whether the rows, times 2**`exponents`, keep every column's residual within `tol`."""
         for columns in column_blocks(self.sources.n_columns):
-            rhs, solution = self.sources.block(self.n, columns), self._block(columns)
+            rhs, solution = self.sources.block(self.n, columns), as_block(self.values[:, columns])
             if exponents.any():
                 solution *= np.ldexp(1.0, exponents)[:, None]
             left = residual(self.system, self.alpha, rhs, solution)
             if (scaled_norms(self.system, left) > tol * scaled_norms(self.system, rhs)).any():
                 return False
         return True
-
-    def _block(self, columns: slice) -> np.ndarray:
-        block = new_block(self.n, columns.stop - columns.start)
-        block[:, : columns.stop - columns.start] = self.values[:, columns]
-        return block
 
     def _update(self, solve: Callable[[slice, np.ndarray], tuple[np.ndarray, ...]]) -> None:
         blocks = column_blocks(self.sources.n_columns)

@@ -3,7 +3,8 @@
 Numba does not keep a short running sum in vector registers on its own. Kernels therefore
 take a `width` argument, a tuple whose length is part of its type, and read rows of
 C-contiguous (n, len(width)) arrays with `load`. Lanes support +, - and *, with lanes or
-a scalar on the right. Nothing here checks bounds.
+a scalar on the right; @ is a * that is never fused with the addition after it.
+ Nothing here checks bounds.
 """
 
 import operator
@@ -11,11 +12,13 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
-
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 MAX_WIDTH = 8
+
+# Kernels call an intrinsic without its first argument, which type checkers cannot know.
+intrinsic: Any = extending.intrinsic
 
 
 def width_of(block: np.ndarray) -> tuple[int, ...]:
@@ -29,6 +32,13 @@ def new_block(rows: int, columns: int, dtype: Any = np.float64) -> np.ndarray:
     buffer = np.zeros(rows * width + 16, dtype)
     start = -buffer.__array_interface__["data"][0] % 64 // buffer.itemsize
     return buffer[start : start + rows * width].reshape(rows, width)
+
+
+def as_block(columns: np.ndarray, dtype: Any = np.float64) -> np.ndarray:
+    """A copy of up to eight columns in a `new_block`."""
+    block = new_block(len(columns), columns.shape[1], dtype)
+    block[:, : columns.shape[1]] = columns
+    return block
 
 
 def column_blocks(columns: int) -> list[slice]:
@@ -125,7 +135,7 @@ def prefetch(_: Any, array: Any, row: Any, width: Any) -> Any:
     return types.none(array, row, width), generate
 
 
-def _define(python_operator: Any, instruction: str) -> None:
+def _define(python_operator: Any, instruction: str, *flags: str) -> None:
     @type_callable(python_operator)
     def result_type(_: Any) -> Any:
         return lambda left, right: left if isinstance(left, Lanes) else None
@@ -134,9 +144,10 @@ def _define(python_operator: Any, instruction: str) -> None:
     @lower_builtin(python_operator, Lanes, types.Float)
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         right = _as_lanes(context, builder, args[1], signature.args[1], signature.return_type)
-        return getattr(builder, instruction)(args[0], right, flags=("contract",))
+        return getattr(builder, instruction)(args[0], right, flags=flags)
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
+_define(operator.add, "fadd", "contract")
+_define(operator.sub, "fsub", "contract")
+_define(operator.mul, "fmul", "contract")
+_define(operator.matmul, "fmul")

@@ -9,7 +9,7 @@ from .csr import Csr, weight_at
 
 def plus_transpose(matrix: Csr, *, loops_twice: bool) -> Csr:
     """The sum, for a matrix with sorted rows and no repeats."""
-    mirror = _transposed(matrix)
+    mirror = transposed(matrix)
     indptr = np.zeros(matrix.n + 1, np.int64)
 
     def merge(indices: np.ndarray, weights: np.ndarray) -> int:
@@ -25,7 +25,8 @@ def plus_transpose(matrix: Csr, *, loops_twice: bool) -> Csr:
     return Csr.of(indptr, indices, weights)
 
 
-def _transposed(matrix: Csr) -> Csr:
+def transposed(matrix: Csr) -> Csr:
+    """Aᵀ, with sorted rows."""
     cursor = np.zeros(matrix.n + 2, np.int64)
     _count(matrix.indices, cursor[2:])
     np.cumsum(cursor, out=cursor)

@@ -1,12 +1,13 @@
 """A sparse matrix times a few dense columns."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..runtime.compiled import helper, kernel
-from .csr import Csr
-from .lanes import column_blocks, load, new_block, prefetch, store, width_of, zeros
+from .csr import Csr, weight_at
+from .lanes import as_block, column_blocks, load, new_block, prefetch, store, width_of, zeros
 
 _LOOK_AHEAD = 32
 _CACHED_ROWS = 100_000
@@ -14,18 +15,16 @@ _CACHED_ROWS = 100_000
 
 def multiply(matrix: Csr, dense: np.ndarray) -> np.ndarray:
     """``matrix @ dense`` for any number of columns, in the precision of `dense`."""
-    product = np.empty(dense.shape, dense.dtype)
+    product = np.empty_like(dense)
     for columns in column_blocks(dense.shape[1]):
-        count = columns.stop - columns.start
-        block = new_block(matrix.n, count, dense.dtype)
-        block[:, :count] = dense[:, columns]
-        product[:, columns] = multiply_block(matrix, block)[:, :count]
+        block = multiply_block(matrix, as_block(dense[:, columns], dense.dtype))
+        product[:, columns] = block[:, : columns.stop - columns.start]
     return product
 
 
 def multiply_block(matrix: Csr, block: np.ndarray) -> np.ndarray:
     """``matrix @ block`` for an array from `new_block`."""
-    product = new_block(*block.shape, block.dtype)
+    product = new_block(len(block), block.shape[1], block.dtype)
     width = width_of(block)
     matrix.over_rows(lambda start, stop: _multiply(matrix, block, product, start, stop, width))
     return product
@@ -38,6 +37,38 @@ def _multiply(
     indptr, indices, weights = matrix
     for row in range(start, stop):
         store(product, row, gather(indices, weights, indptr[row], indptr[row + 1], block, width))
+
+
+def iterate(matrix: Csr, constant: np.ndarray, steps: int) -> np.ndarray:
+    """Repeat ``x = matrix @ x + constant`` from zero, rounding exactly as SciPy does."""
+    result = np.empty_like(constant)
+    for columns in column_blocks(constant.shape[1]):
+        added = as_block(constant[:, columns])
+        x, following = new_block(*added.shape), new_block(*added.shape)
+        for _ in range(steps):
+            matrix.over_rows(partial(_step, matrix, x, added, following, width_of(x)))
+            x, following = following, x
+        result[:, columns] = x[:, : columns.stop - columns.start]
+    return result
+
+
+@kernel
+def _step(
+    matrix: Csr,
+    x: np.ndarray,
+    added: np.ndarray,
+    out: np.ndarray,
+    width: Any,
+    start: int,
+    stop: int,
+) -> None:
+    for row in range(start, stop):
+        total = zeros(x, width)
+        for entry in range(matrix.indptr[row], matrix.indptr[row + 1]):
+            total = total + load(x, matrix.indices[np.uint64(entry)], width) @ weight_at(
+                matrix, entry
+            )
+        store(out, row, total + load(added, row, width))
 
 
 @helper

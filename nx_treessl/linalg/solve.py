@@ -7,7 +7,7 @@ import numpy as np
 from ..runtime.compiled import kernel
 from ..runtime.errors import ConvergenceError
 from ..runtime.threads import each
-from .lanes import column_blocks, load, new_block, store, width_of, zeros
+from .lanes import as_block, column_blocks, load, new_block, store, width_of, zeros
 from .system import System
 
 _RESTARTS = 12
@@ -19,10 +19,8 @@ def solve(system: System, alpha: float, rhs: np.ndarray, tol: float) -> np.ndarr
     solution = np.empty(rhs.shape)
 
     def solve_columns(columns: slice) -> None:
-        count = columns.stop - columns.start
-        block = new_block(len(rhs), count)
-        block[:, :count] = rhs[:, columns]
-        solution[:, columns] = solve_block(system, alpha, block, tol)[0][:, :count]
+        block = solve_block(system, alpha, as_block(rhs[:, columns]), tol)[0]
+        solution[:, columns] = block[:, : columns.stop - columns.start]
 
     each(solve_columns, column_blocks(rhs.shape[1]), parallel=system.side_by_side)
     return solution

@@ -19,7 +19,7 @@ class Ballot(NamedTuple):
 
 
 def harmonic(
-    forest: Forest, seeds: np.ndarray, labels: np.ndarray, n_classes: int, rng: np.random.Generator
+    forest: Forest, seeds: np.ndarray, labels: np.ndarray, n_classes: int, rng: object = None
 ) -> Ballot:
     """The chance that a walk on the tree from each node first meets a seed of each class."""
     grounding = _grounding(forest, seeds)

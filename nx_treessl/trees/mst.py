@@ -8,6 +8,7 @@ tree is an unweighted random forest of it.
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class MinimumTrees:
 
 def _tie_graph(matrix: Csr, tree_edges: int) -> tuple[Csr, np.ndarray]:
     """The tie graph, and the entry of `matrix` behind each of its entries."""
-    entry_type = np.int32 if len(matrix.indices) < 2**31 else np.int64
+    entry_type: Any = np.int32 if len(matrix.indices) < 2**31 else np.int64
     sets, member = singletons(matrix.n), np.empty(2 * tree_edges, np.int32)
     vertex, n_vertices, batches = np.full(matrix.n, -1, np.int32), 0, []
     for high, low in _weight_ranges(matrix):
