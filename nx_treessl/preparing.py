@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from .convert import convert
+from .convert import convert, is_instance
 from .graph import PreparedGraph
 
 
@@ -31,4 +31,8 @@ def prepare(G: Any, *, weight: Hashable = "weight", directed: bool | None = None
     >>> ts.prepare(nx.karate_club_graph())
     <PreparedGraph: 34 nodes, 78 edges, undirected>
     """
+    if is_instance(G, "dask.dataframe", "DataFrame"):
+        from .cluster import prepare_on_cluster
+
+        return prepare_on_cluster(G, weight, directed)
     return convert(G, weight, directed, keep=True)

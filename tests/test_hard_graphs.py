@@ -13,11 +13,11 @@ from graphs import weighted_path
 import nx_treessl as ts
 
 trees = partial(ts.tree_ensemble_predict, seed=0)
-SPREADING = [ts.generalized_ssl]
-NEIGHBOURLY = [trees]
-every_method = pytest.mark.parametrize("method", [ts.generalized_ssl, trees])
+automatic = partial(ts.classify, seed=0)
+SPREADING = [ts.generalized_ssl, automatic]
+every_method = pytest.mark.parametrize("method", [*SPREADING, trees])
 spreading = pytest.mark.parametrize("method", SPREADING)
-neighbourly = pytest.mark.parametrize("method", NEIGHBOURLY)
+neighbourly = pytest.mark.parametrize("method", [trees, automatic])
 
 
 def shuffled_path(n):

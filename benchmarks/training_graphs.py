@@ -1,0 +1,96 @@
+"""The graphs on which `classify`'s prior is fitted. All others are held out."""
+
+import networkx as nx
+import numpy as np
+import scipy.sparse as sp
+from inputs import Labelled, largest_component, real_graphs, undirected
+from sklearn import datasets
+from sklearn.neighbors import kneighbors_graph
+from sklearn.preprocessing import scale
+
+import nx_treessl as ts
+
+TUNED_ON = (
+    "webspam",
+    "cora",
+    "pubmed",
+    "polblogs",
+    "football",
+    "dolphins",
+    "email-eu-core",
+    "chameleon-filtered",
+    "usps-knn10",
+)
+
+
+def neighbours(name, X, y, k):
+    return Labelled(name, undirected(len(y), *kneighbors_graph(X, k).nonzero()), y)
+
+
+def block_model(name, sizes, affinity, degree, rng, directed=False):
+    """Degree-corrected, with Pareto degrees."""
+    classes = np.repeat(np.arange(len(sizes)), sizes)
+    activity = rng.pareto(rng.uniform(1.8, 4), len(classes)) + 0.5
+    chance = np.outer(activity, activity) * affinity[np.ix_(classes, classes)]
+    chance *= degree / 2 * len(classes) / chance.sum()
+    drawn = (rng.random(chance.shape) < chance) & ~np.eye(len(classes), dtype=bool)
+    arcs = (
+        sp.csr_array(drawn, dtype=float) if directed else undirected(len(classes), *drawn.nonzero())
+    )
+    return Labelled(name, arcs, classes, directed)
+
+
+def regions(name, G, count, rng):
+    """Classes grown at uneven speeds from random centres, with one node in twenty mislabelled."""
+    W = nx.to_scipy_sparse_array(G, dtype=float)
+    hops = sp.csgraph.shortest_path(W, indices=rng.choice(len(G), count, replace=False))
+    classes = (hops * rng.uniform(1, 1.5, (count, 1))).argmin(axis=0)
+    noisy = rng.random(len(G)) < 0.05
+    classes[noisy] = rng.integers(count, size=noisy.sum())
+    return Labelled(name, W, classes)
+
+
+def generated():
+    """Pairs of a graph and its weight in the fit."""
+    rng = np.random.default_rng(0)
+    yield neighbours("digits", *datasets.load_digits(return_X_y=True), 7), 0.5
+    for load in (datasets.load_breast_cancer, datasets.load_wine):
+        X, y = load(return_X_y=True)
+        yield neighbours(load.__name__, scale(X), y, 10), 0.4
+    for seed, count in enumerate((2, 4, 7)):
+        shares = rng.dirichlet(np.full(count, 6)).tolist()
+        X, y = datasets.make_classification(
+            2000,
+            12,
+            n_informative=8,
+            n_classes=count,
+            weights=shares,
+            class_sep=1.4,
+            random_state=seed,
+        )
+        yield neighbours(f"clouds-{count}", X, y, 10), 0.3
+    G = ts.clustered_preferential_attachment(seed=0)
+    classes = np.array([k for _, k in G.nodes(data="class")])
+    yield Labelled("attachment", nx.to_scipy_sparse_array(G, dtype=float), classes), 0.3
+    yield regions("grid", nx.grid_2d_graph(40, 40), 4, rng), 0.3
+    yield (
+        regions("small-world", nx.connected_watts_strogatz_graph(2000, 3, 0.3, seed=0), 6, rng),
+        0.3,
+    )
+    yield regions("geometric", nx.random_geometric_graph(2000, 0.042, seed=0), 5, rng), 0.3
+    for count, degree, odds in ((2, 5, 5), (3, 12, 4), (6, 4, 25), (9, 10, 12), (20, 20, 20)):
+        sizes = (rng.dirichlet(np.full(count, 3)) * 2000).astype(int) + 20
+        affinity = 1 + odds * np.diag((sizes.mean() / sizes) ** 0.6)
+        yield block_model(f"blocks-{count}", sizes, affinity, degree, rng), 0.15
+    for count, directed in ((2, False), (4, True), (5, False)):
+        affinity = 0.1 + np.roll(np.eye(count), 1, axis=1) + rng.random((count, count)) ** 6
+        sizes = rng.integers(250, 600, count)
+        yield block_model(f"unlike-{count}", sizes, affinity, 9, rng, directed), 0.15
+    for count, degree, odds in ((4, 7, 0), (2, 12, 0.2), (6, 6, 0.7), (3, 16, 0)):
+        sizes = rng.integers(600, 1500, count) // count
+        yield block_model(f"noise-{count}", sizes, 1 + odds * np.eye(count), degree, rng), 0.3
+
+
+def training_graphs(folder):
+    yield from ((graph, 1.0) for graph in real_graphs(folder) if graph.name in TUNED_ON)
+    yield from ((largest_component(graph), weight) for graph, weight in generated())

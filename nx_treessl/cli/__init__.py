@@ -1,0 +1,40 @@
+"""The `nx-treessl` command: results on stdout, messages on stderr, one line per error."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+import networkx as nx
+
+from .messages import say, showing_progress
+from .parser import build_parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = build_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings(action="default", category=UserWarning), showing_progress():
+            warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+            args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        say(f"nx-treessl: error: {_cause(error)}")
+        return 1
+    return 0
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, nx.NetworkXException | ImportError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return f"unexpected {type(error).__name__}: {error}"

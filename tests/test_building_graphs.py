@@ -1,0 +1,70 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from scipy.spatial.distance import cdist
+
+import nx_treessl as ts
+
+
+@pytest.mark.parametrize("form", [np.asarray, sp.csr_array, pd.DataFrame])
+def test_similarity_graph_has_rbf_weights_on_nearest_neighbours(form):
+    X = np.random.default_rng(0).normal(size=(60, 4))
+    squares = cdist(X, X, "sqeuclidean")
+    near = np.isin(squares.argsort(axis=1).argsort(axis=1), [1, 2, 3])
+    expected = np.exp(-squares / 2.5) * (near | near.T)
+    np.testing.assert_allclose(
+        ts.similarity_graph(form(X), 3, gamma=2.5).to_scipy().toarray(), expected
+    )
+
+
+def test_outliers_and_duplicates_keep_their_edges():
+    graph = ts.similarity_graph(pd.DataFrame({"x": [1, 1, 1, 1e9]}, index=list("abcd")), 2, gamma=1)
+    assert graph.nodes == tuple("abcd")
+    assert (graph.summary()["components"], graph.summary()["self_loops"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("X", "cause"),
+    [
+        (pd.DataFrame({"x": [1, np.nan]}, index=["a", "b"]), "row 'b' has a missing"),
+        (pd.DataFrame({"x": [1, 2], "name": ["a", "b"]}), "'name'"),
+        ([1, 2, 3], "shape"),
+    ],
+)
+def test_bad_features_are_named(X, cause):
+    with pytest.raises(ts.InputError, match=cause):
+        ts.similarity_graph(X)
+
+
+@pytest.mark.parametrize(("onto", "side"), [("users", "top"), ("items", "bottom")])
+def test_projection_equals_networkx(onto, side):
+    B = nx.davis_southern_women_graph()
+    pairs = list(B.edges(B.graph["top"])) * 2
+    expected = nx.bipartite.weighted_projected_graph(B, B.graph[side])
+    for form in (pairs, pd.DataFrame(pairs)):
+        found = ts.project_bipartite(form, onto).to_networkx()
+        assert nx.utils.edges_equal(found.edges(data=True), expected.edges(data=True))
+
+
+def test_a_very_popular_item_is_thinned():
+    summary = ts.project_bipartite((user, "hit") for user in range(100_000)).summary()
+    assert (summary["pairs"], summary["components"], summary["thinned"]) == (500_000, 1, 1)
+
+
+def test_clustered_preferential_attachment_matches_the_model():
+    G = ts.clustered_preferential_attachment(seed=0)
+    classes = np.array([k for _, k in G.nodes(data="class")])
+    assert np.bincount(classes).tolist() == [1500, 240, 120, 100, 50]
+    assert 1.9 < G.size() / len(G) <= 2
+    assert np.mean([classes[u] != classes[v] for u, v in G.edges]) == pytest.approx(0.02, abs=0.008)
+    assert max(degree for _, degree in G.degree) > 40
+
+
+@pytest.mark.parametrize("name", ts.SAMPLES)
+def test_samples_can_be_learned(name):
+    assert (
+        ts.evaluate(ts.load_sample(name), "class", ts.generalized_ssl, folds=3, seed=0).accuracy
+        > 0.9
+    )

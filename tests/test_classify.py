@@ -1,0 +1,94 @@
+import networkx as nx
+import numpy as np
+import pytest
+from graphs import dense_weights, first_of_each, planted, random_graph, random_labels, share_right
+
+import nx_treessl as ts
+
+
+@pytest.mark.parametrize("seed", range(48))
+def test_any_graph_gets_probabilities_and_classes_of_its_own_component(seed):
+    G = random_graph(seed)
+    labels = random_labels(G, seed)
+    prediction = ts.classify(G, labels, seed=0)
+    assert ((prediction.confidence >= 0) & (prediction.confidence <= 1)).all()
+    np.testing.assert_allclose(prediction.scores.sum(axis=1), prediction.class_index >= 0)
+    assert prediction.seeds == labels == {v: prediction[v] for v in labels}
+    for members in nx.connected_components(nx.Graph(dense_weights(G))):
+        nodes = [list(G)[at] for at in members]
+        assert {prediction[v] for v in nodes} == (
+            {labels[v] for v in nodes if v in labels} or {None}
+        )
+    assert prediction.disputed <= set(labels)
+
+
+def test_one_label_per_class_with_uneven_classes():
+    G, truth = planted([200, 60, 30], 0.2, 0.005)
+    prediction = ts.classify(G, first_of_each(truth, 1), seed=0)
+    assert share_right(prediction, truth) > 0.95
+    assert not prediction.method["checked"]
+
+
+@pytest.mark.parametrize("n", [4, 6, 11, 50])
+def test_a_bipartite_graph_is_not_read_as_alternating_without_evidence(n):
+    prediction = ts.classify(nx.path_graph(n), {0: "a", n - 1: "b"})
+    assert list(prediction.values()) == ["a"] * ((n + 1) // 2) + ["b"] * (n // 2)
+
+
+def test_far_nodes_follow_several_seeds_per_class():
+    prediction = ts.classify(nx.path_graph(3000), {0: "a", 9: "a", 2990: "b", 2999: "b"}, seed=0)
+    assert list(prediction.values()) == ["a"] * 1500 + ["b"] * 1500
+
+
+def test_neighbours_that_tend_to_differ():
+    G, truth = planted([150, 150], 0.005, 0.06)
+    labels = first_of_each(truth, 10)
+    prediction = ts.classify(G, labels, seed=0)
+    assert share_right(ts.generalized_ssl(G, labels), truth) < 0.6
+    assert share_right(prediction, truth) > 0.95
+    weights = prediction.method["weights"]
+    assert weights["roles"] > weights["pagerank"]
+
+
+def test_direction_is_used():
+    chances = 0.002 + 0.05 * np.roll(np.eye(4), 1, axis=1)
+    G = nx.stochastic_block_model([100] * 4, chances, directed=True, seed=0)
+    truth = dict(G.nodes(data="block"))
+    labels = first_of_each(truth, 10)
+    assert share_right(ts.classify(G, labels, seed=0), truth) > 0.95
+    assert share_right(ts.classify(G.to_undirected(), labels, seed=0), truth) < 0.75
+
+
+@pytest.mark.parametrize("inside", [0.03, 0.045])
+def test_confidence_is_about_the_share_that_is_right(inside):
+    gaps = []
+    for seed in range(3):
+        G, truth = planted([200] * 3, inside, 0.01, seed)
+        prediction = ts.classify(G, first_of_each({v: truth[v] for v in G}, 20), seed=0)
+        guessed = prediction.to_pandas().query("not seed")
+        gaps.append(guessed.confidence.mean() - share_right(prediction, truth))
+    assert abs(np.mean(gaps)) < 0.08
+
+
+def test_confidence_is_low_where_the_graph_says_nothing():
+    G, truth = planted([200] * 3, 0.01, 0.01)
+    guessed = ts.classify(G, first_of_each(truth, 20), seed=0).to_pandas().query("not seed")
+    assert guessed.confidence.mean() < 0.5
+    assert (guessed.confidence > 0.8).mean() < 0.02
+
+
+def test_trees_join_in_when_labels_are_many():
+    G, truth = planted([200, 200], 0.05, 0.01)
+    assert "trees" in ts.classify(G, first_of_each(truth, 120), seed=0).method["weights"]
+    assert "trees" not in ts.classify(G, first_of_each(truth, 5), seed=0).method["weights"]
+
+
+@pytest.mark.parametrize("method", [ts.classify, ts.generalized_ssl, ts.tree_ensemble_predict])
+def test_a_flipped_label_is_disputed_and_a_lone_one_is_not(method):
+    G, truth = planted([40, 40], 0.5, 0.01)
+    labels = first_of_each(truth, 12) | {3: 1, 30: "lone"}
+    prediction = method(G, labels, **({} if method is ts.generalized_ssl else {"seed": 0}))
+    assert 3 in prediction.disputed
+    assert not prediction.disputed & {30, *range(40, 80)}
+    assert prediction.second_opinions[3] != 1
+    assert prediction[3] == 1

@@ -1,0 +1,158 @@
+import gzip
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import nx_treessl as ts
+from nx_treessl.cli import main
+from nx_treessl.runtime import extras
+
+CLASSIFY = "classify edges.csv.gz --labels labels.csv"
+
+
+@pytest.fixture
+def run(here, capsys):
+    G = nx.karate_club_graph()
+    Path("edges.csv.gz").write_bytes(
+        gzip.compress(nx.to_pandas_edgelist(G).to_csv(index=False).encode())
+    )
+    Path("labels.csv").write_text("node,class\n0,hi\n1,hi\n33,officer\n32,officer\n99,hi\n")
+    nx.write_gexf(G, "club.gexf")
+
+    def run(line, status=0):
+        try:
+            code = main(line.split())
+        except SystemExit as stop:
+            code = stop.code
+        out, err = capsys.readouterr()
+        assert code == status, err
+        return out, [line for line in err.splitlines() if not line.startswith("Compiling")]
+
+    return run
+
+
+def table(text):
+    return pd.read_csv(io.StringIO(text), dtype={"node": str})
+
+
+@pytest.mark.parametrize(
+    ("flags", "method", "options"),
+    [
+        ("", ts.classify, {"seed": 0}),
+        ("--method generalized", ts.generalized_ssl, {}),
+        (
+            "--sigma 1 --mu 2 --no-balance",
+            ts.generalized_ssl,
+            {"sigma": 1, "mu": 2, "balance": False},
+        ),
+        (
+            "--tree spt --n-trees 3 --seed 4",
+            ts.tree_ensemble_predict,
+            {"tree": "spt", "n_trees": 3, "seed": 4},
+        ),
+    ],
+)
+def test_classify_gives_the_library_s_answer(run, flags, method, options):
+    out, err = run(f"{CLASSIFY} {flags}")
+    labels = {"0": "hi", "1": "hi", "33": "officer", "32": "officer"}
+    expected = method(ts.read_graph("edges.csv.gz"), labels, **options)
+    assert out.startswith("node,class,confidence\n")
+    assert table(out)["class"].tolist() == list(expected.values())
+    np.testing.assert_allclose(table(out).confidence, expected.confidence, atol=1e-6)
+    assert "left out 1" in err[0]
+    assert err[1] == f"34 nodes classified from 4 labels by {method.__name__}"
+    assert run(f"{CLASSIFY} {flags} --output out.csv")[0] == ""
+    assert Path("out.csv").read_text() == out
+
+
+def test_the_other_commands(run):
+    assert json.loads(run("info club.gexf --json")[0])["edge_records"] == 78
+    assert "saved 34" in run("save club.gexf club.treessl")[1][0]
+    assert (
+        json.loads(run("evaluate club.treessl --labels-from Club --alpha 0.9 --json")[0])[
+            "accuracy"
+        ]
+        > 0.9
+    )
+    assert "precision" in run("evaluate club.gexf --labels-from club --folds 2")[0]
+    assert run("explain edges.csv.gz --labels labels.csv --node 5")[0].startswith("'5' is 'hi'")
+    assert len(table(run("suggest edges.csv.gz -n 3 --exclude 0")[0])) == 3
+    assert table(run("similar edges.csv.gz --nodes 5 6 -n 1")[0]).node.tolist() == ["16"]
+    run("seeds club.gexf --classes 2 --output seeds.csv")
+    assert set(table(run("classify club.gexf --labels seeds.csv")[0])["class"]) == {0, 1}
+    assert "accuracy" in run("demo karate")[0]
+
+
+def test_kernel(run):
+    Path("path.csv").write_text("a,b\nb,c\n")
+    np.testing.assert_allclose(
+        table(run("kernel path.csv --nodes a c")[0])[["a", "c"]] * 9, [[5, -4], [-4, 5]]
+    )
+    np.testing.assert_allclose(table(run("kernel path.csv --diagonal")[0]).diagonal * 9, [5, 2, 5])
+
+
+def test_one_class_points_to_the_ranking(run):
+    Path("one.csv").write_text("0,hi\n")
+    assert "nx-treessl similar" in run("classify edges.csv.gz --labels one.csv")[1][-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("classify missing.csv --labels labels.csv", "missing.csv: No such file"),
+        ("classify edges.csv.gz", "no labels"),
+        ("classify club.gexf --labels-from club --alpha 2", "alpha must be"),
+        (f"{CLASSIFY} --alpha 0.5 --tree mst", "cannot be used with each other"),
+        (f"{CLASSIFY} --output labels.csv", "is an input"),
+        (f"{CLASSIFY} --output out.png", "formats written"),
+        (f"{CLASSIFY} --output no/out.csv", "folder does not exist"),
+        (f"{CLASSIFY} --weight strength", "--weight 'strength' is not one of"),
+        ("similar edges.csv.gz --nodes 333", "did you mean '33'"),
+        ("info .", "folder"),
+    ],
+)
+def test_bad_input_gets_one_line(run, line, cause):
+    out, (message,) = run(line, status=1)
+    assert (out, cause in message) == ("", True)
+
+
+def test_help_version_and_usage_errors(run):
+    assert "examples:" in run("--help")[0]
+    assert "nx-treessl seeds edges.csv" in run("seeds --help")[0]
+    assert run("--version")[0] == f"nx-treessl {ts.__version__}\n"
+    assert len(run("classify --nonsense", status=2)[1]) == 1
+
+
+def test_a_missing_extra_says_what_to_install(run, monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    assert "nx-treessl[app]" in run("app", status=1)[1][0]
+    assert "nx-treessl[dask]" in run("info parts --scheduler nowhere", status=1)[1][0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
+    import pty
+
+    nx.write_edgelist(nx.barabasi_albert_graph(3000, 3, seed=0), "large.txt")
+    leader, follower = pty.openpty()
+    line = "-m nx_treessl classify large.txt --labels labels.csv --n-trees 100000000"
+    with subprocess.Popen(
+        [sys.executable, *line.split()],
+        stderr=follower,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(follower)
+        while b"Learning on trees" not in os.read(leader, 4096):
+            pass
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == 130
+    os.close(leader)

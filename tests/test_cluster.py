@@ -1,0 +1,141 @@
+"""A real cluster of two worker processes on loopback."""
+
+import os
+import signal
+from importlib.util import find_spec
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import needs
+from graphs import first_of_each, planted, share_right
+
+import nx_treessl as ts
+from nx_treessl.cli import main
+
+G, TRUTH = planted([50, 40, 30], 0.25, 0.02)
+LABELS = first_of_each(TRUTH, 6)
+
+
+@pytest.fixture(scope="module")
+def client():
+    needs(find_spec("distributed"), "needs the dask extra")
+    from distributed import Client, LocalCluster
+
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def edge_table(kind="plain", name=int):
+    table = nx.to_pandas_edgelist(G)
+    extra = pd.DataFrame({"source": [900, 3], "target": [901, 3]})
+    table = pd.concat([table, table[:30], extra], ignore_index=True)
+    if kind != "plain":
+        table["weight"] = np.random.default_rng(0).integers(0, 4, len(table)).astype(float)
+    if kind in ("mirrored", "directed"):
+        mirror = table.rename(columns={"source": "target", "target": "source"})
+        table = pd.concat([table, mirror[: 50 if kind == "directed" else None]], ignore_index=True)
+    return table.assign(source=table.source.map(name), target=table.target.map(name))
+
+
+def in_parts(table):
+    import dask.dataframe as dd
+
+    return dd.from_map(
+        lambda rows: table[slice(*rows)],
+        [(0, 0), (0, 200), (200, 200), (200, None)],
+        meta=table[:0],
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("plain", int), ("weighted", str), ("mirrored", int), ("directed", str)]
+)
+def test_the_cluster_gives_one_machine_s_classes(client, kind, name):
+    table, labels = edge_table(kind, name), {name(v): k for v, k in LABELS.items()}
+    local, remote = ts.prepare(table), ts.prepare(in_parts(table))
+    assert repr(remote.nodes) == repr(local.nodes)
+    assert local.summary().items() <= remote.summary().items()
+    expected, found = (ts.generalized_ssl(graph, labels, sigma=0.5) for graph in (local, remote))
+    assert found == expected
+    assert found[name(900)] is None
+    np.testing.assert_allclose(found.scores, expected.scores, rtol=1e-4)
+
+
+def test_far_nodes(client):
+    table = pd.DataFrame({"source": range(79), "target": range(1, 80)})
+    prediction = ts.generalized_ssl(ts.prepare(in_parts(table)), {0: "a", 79: "b"}, alpha=0.3)
+    assert list(prediction.values()) == ["a"] * 40 + ["b"] * 40
+
+
+def test_the_trees_are_minimum_and_as_accurate(client):
+    table = edge_table("weighted")
+    local, remote = ts.prepare(table), ts.prepare(in_parts(table))
+    weights = [
+        ts.spanning_tree(graph, seed=0).to_networkx().size("weight") for graph in (local, remote)
+    ]
+    assert weights[0] == weights[1]
+    truth = TRUTH | {900: None, 901: None}
+    expected, found = (
+        share_right(ts.tree_ensemble_predict(graph, LABELS, n_trees=41, seed=0), truth)
+        for graph in (local, remote)
+    )
+    assert found == pytest.approx(expected, abs=0.06)
+
+
+def test_what_cannot_run_there_says_so(client):
+    graph = ts.prepare(in_parts(edge_table()))
+    for call in (
+        lambda: ts.classify(graph, LABELS),
+        lambda: ts.tree_ensemble_predict(graph, LABELS, tree="spt"),
+        lambda: ts.select_seeds(graph, 2),
+        lambda: ts.suggest_nodes(graph, {}),
+        lambda: ts.kernel_diagonal(graph),
+        graph.to_networkx,
+    ):
+        with pytest.raises(ts.InputError, match="cannot run on a cluster"):
+            call()
+
+
+def test_a_bad_weight_names_its_edge(client):
+    table = edge_table("weighted")
+    table.loc[len(table) - 2, "weight"] = -1
+    with pytest.raises(ts.InputError, match=r"edge \(900, 901\)"):
+        ts.prepare(in_parts(table))
+
+
+def test_the_command_line(client, here):
+    in_parts(edge_table()).to_parquet(here / "parts")
+    ts.write_labels(LABELS, "labels.csv")
+    line = ["classify", "parts", "--labels", "labels.csv", "--output"]
+    assert main([*line, "remote.csv", "--scheduler", client.scheduler.address]) == 0
+    assert main([*line, "local.csv", "--method", "generalized"]) == 0
+    pd.testing.assert_frame_equal(
+        *(pd.read_csv(Path(name)) for name in ("remote.csv", "local.csv")), atol=1e-4
+    )
+
+
+def test_a_worker_that_dies_mid_solve_changes_nothing(client, monkeypatch):
+    from nx_treessl.cluster.blocks import Blocks
+
+    graph = ts.prepare(in_parts(edge_table("weighted")))
+    expected, tasks, calls = ts.generalized_ssl(graph, LABELS), Blocks.tasks, []
+
+    def tasks_then_kill(blocks, *arguments):
+        calls.append(tasks(blocks, *arguments))
+        if len(calls) == 4:
+            holder = client.who_has(blocks.futures)[blocks.futures[0].key][0]
+            os.kill(client.run(os.getpid)[holder], signal.SIGKILL)
+        return calls[-1]
+
+    monkeypatch.setattr(Blocks, "tasks", tasks_then_kill)
+    np.testing.assert_array_equal(ts.generalized_ssl(graph, LABELS).scores, expected.scores)
+    assert len(calls) > 4
