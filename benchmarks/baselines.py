@@ -14,7 +14,8 @@ def indicator(n, labels):
 
 def conjugate_gradients(W, labels, alpha=0.99, tol=1e-6):
     """`cg` on the ready-made normalised matrix, class by class. Far nodes are left wrong."""
-    scale = np.maximum(W.sum(axis=1), 1e-300) ** -0.5
+    degrees = W.sum(axis=1)
+    scale = np.where(degrees > 0, degrees, 1) ** -0.5
     data = -alpha * W.data * scale[W.indices] * scale.repeat(np.diff(W.indptr))
     A = sp.csr_array((data, W.indices, W.indptr), W.shape) + sp.eye_array(W.shape[0], format="csr")
     Y = indicator(W.shape[0], labels)

@@ -6,7 +6,10 @@ import scipy.sparse as sp
 
 
 def with_labels(W, labels):
-    G = nx.from_scipy_sparse_array(W)
+    """As if read from an edge list: with weights only if some are not 1."""
+    upper, G = sp.triu(W), nx.empty_graph(W.shape[0])
+    data = [[{"weight": w} for w in upper.data.tolist()]] if W.max() > 1 else []
+    G.add_edges_from(zip(upper.row.tolist(), upper.col.tolist(), *data, strict=True))
     nx.set_node_attributes(G, labels, "label")
     return G
 

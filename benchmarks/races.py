@@ -51,11 +51,7 @@ def networkx(folder):
     ratios = []
     for graph in (*real_graphs(folder, 5000), generated(2)):
         labels = twenty_per_class(graph)
-        G = nx.empty_graph(len(graph.classes))
-        G.add_edges_from(
-            zip(*(end.tolist() for end in sp.triu(graph.symmetric).coords), strict=True)
-        )
-        nx.set_node_attributes(G, labels, "label")
+        G = with_labels(graph.symmetric, labels)
         theirs = partial(nx.node_classification.local_and_global_consistency, G)
         ratios.append(
             race(graph.name, theirs, lambda G=G, y=labels: dict(ts.generalized_ssl(G, y)))
@@ -103,7 +99,8 @@ def startup(_):
         )
 
     for name in ("generalized_ssl", "tree_ensemble_predict", "classify"):
-        code = f"import networkx as nx, nx_treessl as ts; ts.{name}(nx.karate_club_graph(), {{0: 1, 33: 2}})"
+        code = f"import networkx as nx, nx_treessl as ts; ts.{name}"
+        code += "(nx.karate_club_graph(), {0: 1, 33: 2})"
         with tempfile.TemporaryDirectory() as empty:
             started = time.perf_counter()
             python(code, NUMBA_CACHE_DIR=empty)()
@@ -135,7 +132,8 @@ def _files(folder):
         names = pd.Series(np.arange(rows // 10)).map("user_{}".format).array
         ends = {end: names[rng.integers(len(names), size=rows)] for end in ("source", "target")}
         pd.DataFrame(ends).to_csv(path, index=False)
-        peak = f"{in_new_process('import nx_treessl as ts', f'ts.read_graph({str(path)!r})')[1]:.2f} GiB"
+        _, gib, _ = in_new_process("import nx_treessl as ts", f"ts.read_graph({str(path)!r})")
+        peak = f"{gib:.2f} GiB"
         if rows > 2_000_000:
             row(f"{rows:,}", "", duration(seconds(partial(ts.read_graph, path))), "", peak)
         else:

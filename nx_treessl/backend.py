@@ -7,7 +7,9 @@ reference and read on each call, because no cache can see ``G[u][v]["weight"] = 
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from inspect import signature
+from itertools import compress, repeat
 from numbers import Real
+from operator import contains, itemgetter
 from typing import Any
 
 import networkx as nx
@@ -17,8 +19,8 @@ from .algorithms.graph_kernel import pseudoinverse
 from .convert.adjacency import Adjacency, read_adjacency, sorted_matrix
 from .convert.direction import from_listed
 from .graph import Nodes, PreparedGraph
+from .laplacian import all_resistances
 from .linalg.csr import Csr
-from .linalg.laplacian import all_resistances
 from .linalg.product import iterate
 from .runtime.errors import ConvergenceError, InputError
 
@@ -82,11 +84,9 @@ def _classification_problem(
     if not len(G):
         raise nx.NetworkXError("Graph has no nodes or edges")
     matrix = sorted_matrix(G, _read(G, "weight"))
-    given = {
-        at: data[label_name]
-        for at, (_, data) in enumerate(G.nodes(data=True))
-        if label_name in data
-    }
+    rows = list(map(itemgetter(1), G.nodes(data=True)))
+    labelled = compress(range(len(G)), map(contains, rows, repeat(label_name)))
+    given = {at: rows[at][label_name] for at in labelled}
     if not given:
         raise nx.NetworkXError(f"No node on the input graph is labeled by '{label_name}'.")
     number = {label: k for k, label in enumerate(dict.fromkeys(given.values()))}

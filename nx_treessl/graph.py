@@ -2,7 +2,9 @@
 
 import difflib
 import heapq
+import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -138,8 +140,15 @@ class PreparedGraph:
             raise nx.NodeNotFound(f"node {node!r} is not in the graph{self._suggestions(node)}")
         return position
 
-    def positions(self, nodes: Iterable[Hashable]) -> np.ndarray:
+    def positions(self, nodes: Iterable[Any]) -> np.ndarray:
         """`position` of each."""
+        nodes = list(nodes)
+        with suppress(KeyError, TypeError, OverflowError):  # in bulk; else find the culprit
+            if not isinstance(self.nodes, range):
+                return np.fromiter(map(self._index.__getitem__, nodes), np.int64)
+            found = np.fromiter(map(operator.index, nodes), np.int64)
+            if ((found >= 0) & (found < len(self))).all():
+                return found
         return np.fromiter(map(self.position, nodes), np.int64)
 
     def names(self, positions: np.ndarray) -> list[Hashable]:

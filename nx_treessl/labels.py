@@ -1,6 +1,7 @@
 """Labels as people give them, turned into indices."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import compress, repeat
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,27 +59,32 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
     """Check `labels` against `graph`."""
     if not len(graph):
         raise InputError("the graph is empty: it has no nodes to learn from")
-    given: dict[int, Hashable] = {}
-    for node, label in _pairs(graph, labels):
-        if is_missing(label):
-            continue
-        if not isinstance(label, str | int):
-            _check_hashable(node, label)
-        earlier = given.setdefault(graph.position(node), label)
-        if earlier is not label and earlier != label:
-            raise InputError(f"node {node!r} has two classes, {earlier!r} and {label!r}")
-    if not given and not allow_none:
+    names, values = _columns(graph, labels)
+    try:
+        classes = tuple(sorted((c for c in set(values) if not is_missing(c)), key=_sort_key))
+    except TypeError:
+        node, label = next(
+            pair for pair in zip(names, values, strict=True) if not _hashable(pair[1])
+        )
+        raise InputError(f"the class of node {node!r} is not hashable: {label!r}") from None
+    if not classes and not allow_none:
         raise InputError(
             "there are no labels to learn from: give the class of at least one node, "
             "or let select_seeds propose some"
         )
-    classes = tuple(sorted(set(given.values()), key=_sort_key))
     number = {label: k for k, label in enumerate(classes)}
-    nodes = np.fromiter(given, np.int64, len(given))
-    numbers = np.fromiter(map(number.__getitem__, given.values()), np.int64, len(given))
+    numbers = np.fromiter(map(number.get, values, repeat(-1)), np.int64, len(values))
+    nodes, numbers = (
+        graph.positions(compress(names, (numbers >= 0).tolist())),
+        numbers[numbers >= 0],
+    )
+    distinct, first, which = np.unique(nodes, return_index=True, return_inverse=True)
+    for at in np.flatnonzero(numbers != numbers[first][which]):  # a Series may repeat a node
+        both = f"{classes[numbers[first[which[at]]]]!r} and {classes[numbers[at]]!r}"
+        raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}")
     return Seeds(
-        nodes, numbers, classes, labels.files if isinstance(labels, FileLabels) else ()
-    ).only(nodes.argsort())
+        distinct, numbers[first], classes, labels.files if isinstance(labels, FileLabels) else ()
+    )
 
 
 def is_missing(value: Any) -> bool:
@@ -98,27 +104,32 @@ def folds(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarra
     return fold
 
 
-def _pairs(graph: PreparedGraph, labels: Any) -> Iterable[tuple[Hashable, Any]]:
+def _columns(graph: PreparedGraph, labels: Any) -> tuple[Sequence[Hashable], Sequence[Any]]:
     if isinstance(labels, str):
         if labels not in graph.attributes:
             known = ", ".join(map(repr, list(graph.attributes)[:20])) or "none"
             raise InputError(
                 f"there are no labels: no node has the attribute {labels!r} (attributes: {known})"
             )
-        return zip(graph.nodes, graph.attributes[labels], strict=True)
-    if not hasattr(labels, "items") or hasattr(labels, "columns"):
+        return graph.nodes, graph.attributes[labels]
+    if not isinstance(labels, Mapping) and not (
+        hasattr(labels, "keys") and hasattr(labels, "tolist")
+    ):
         raise InputError(
             "labels must be a mapping or pandas Series of node → class, or the name of a node "
             f"attribute, not {type(labels).__name__}"
         )
-    return labels.items()
+    return list(labels.keys()), list(labels.values()) if isinstance(
+        labels, Mapping
+    ) else labels.tolist()
 
 
-def _check_hashable(node: Hashable, label: Any) -> None:
+def _hashable(value: Any) -> bool:
     try:
-        hash(label)
+        hash(value)
     except TypeError:
-        raise InputError(f"the class of node {node!r} is not hashable: {label!r}") from None
+        return False
+    return True
 
 
 def _sort_key(value: Any) -> tuple[Any, ...]:

@@ -22,7 +22,8 @@ def test_candidates_follow_pagerank_and_common_neighbours():
     assert list(table.index) == sorted(ranks, key=ranks.get, reverse=True)[2 : 2 + len(table)]
     np.testing.assert_allclose(table.pagerank, [ranks[v] for v in table.index], rtol=1e-5)
     seeds = table.group.dropna()
-    assert seeds.to_dict() == ts.select_seeds(G, 6, skip_top=2)
+    with pytest.warns(ts.FewerGroupsWarning):
+        assert seeds.to_dict() == ts.select_seeds(G, 6, skip_top=2)
     for at, u in enumerate(table.index):
         earlier = [v for v in table.index[:at] if v in seeds]
         shares = [len(set(G[u]) & set(G[v])) / min(len(G[u]), len(G[v])) for v in earlier]

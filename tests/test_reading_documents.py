@@ -39,8 +39,9 @@ DOCUMENTS = {
         </graph></gexf>""",
     "gml": """Creator "x" graph [ stats [ node [ id 9 ] ] node [ id 1 label "&#65;nn" ] # remark
         node [ id 2 label "Bo" graphics [ x 1 ] ] node [ id 3 label "Cy" ]
-        edge [ source 1 target 2 ] edge [ source 1 target 2 value 1 ] edge [ source 2 target 3 ] ]""",
-    "pajek": '% remark\n*Vertices 3\n1 "Ann" 0.1 box\n2 Bo\n3 "Cy"\n*Arcs\n*Edges\n1 2 2\n2 3 c Red',
+        edge [ source 1 target 2 ] edge [ source 1 target 2 value 1 ]
+        edge [ source 2 target 3 ] ]""",
+    "pajek": '% note\n*Vertices 3\n1 "Ann" 0.1 box\n2 Bo\n3 "Cy"\n*Arcs\n*Edges\n1 2 2\n2 3 c Red',
     "pajek matrix": "*Network n\n*vertices 3\n1 Ann\n2 Bo\n3 Cy\n*Matrix\n0 2 0\n2 0 1\n0 1 0",
     "d3 by position": """{"nodes": [{"id": "1", "name": "Ann"}, {"id": "2", "name": "Bo"},
         {"id": "3", "name": "Cy"}], "links": [{"source": 0, "target": 1, "value": 2},

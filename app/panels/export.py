@@ -69,7 +69,8 @@ def script(desk: Desk) -> str:
     work = desk.work
 
     def call(name: str, first: str, options: dict[str, Any]) -> str:
-        return f"ts.{name}({', '.join([first, *(f'{key}={value!r}' for key, value in options.items())])})"
+        arguments = [first, *(f"{key}={value!r}" for key, value in options.items())]
+        return f"ts.{name}({', '.join(arguments)})"
 
     reading = work.read_options | ({"nodes": work.node_table} if work.node_table else {})
     opening = (

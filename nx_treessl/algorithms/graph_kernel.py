@@ -8,7 +8,7 @@ import numpy as np
 
 from ..convert import convert
 from ..graph import PreparedGraph
-from ..linalg.laplacian import Pseudoinverse
+from ..laplacian import Pseudoinverse
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 from .options import Seed, between, entropy

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -31,7 +32,7 @@ def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> Prepa
     """A snapshot of `G`."""
     names, raw, _ = adjacency = read_adjacency(G, weight)
     check_weights(raw.weights, adjacency.ends)
-    nodes = Nodes(names, _Columns([dict(data) for _, data in G.nodes(data=True)]))
+    nodes = Nodes(names, _Columns(list(map(dict, map(itemgetter(1), G.nodes(data=True))))))
     matrix = sorted_matrix(G, adjacency)
     merged, loops = len(raw.indices) - matrix.nnz, np.count_nonzero(raw.rows() == raw.indices)
     matrix.eliminate_zeros()

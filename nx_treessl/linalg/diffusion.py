@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.errors import ConvergenceError
-from .far import TRUSTED, resolve_far
+from .far import resolve_far
 from .field import Field, Sources
 from .ranking import Ranking, rank
 from .system import System
 
-_FAR = 1e-1  # a node is far if the bound on its error exceeds this share of its total
-_RARE_TIES = 1e-3
+_BOUNDARY = 1e-2
+_FAR = 0.3  # a node is far if the bound on its error exceeds this share of its total
+_RARE_TIES = 2e-3
+_SMALL = 2000  # nodes; more digits cost next to nothing
 _FINEST = 1e-11
 
 
@@ -32,9 +34,9 @@ def diffuse(
         field = Field(system, alpha, sources, working_tol, strict=working_tol == tol)
         far, accuracy, ranking = _assess(field, reachable)
         if _too_close_to_call(ranking, accuracy, reachable & ~far):
-            field.sharpen()
+            field.sharpen(1e-5 if field.n <= _SMALL else 3e-3)
             far, accuracy, ranking = _assess(field, reachable)
-        elif not far.any() and field.values.min() >= 0:
+        if not far.any() and field.values.min() >= 0 and field.residual <= tol:
             return Diffusion(field.values, np.zeros(field.n, np.int32), accuracy, ranking)
         exponents = resolve_far(field, far, accuracy) if far.any() else np.zeros(field.n, np.int32)
         np.maximum(field.values, 0, out=field.values)
@@ -47,17 +49,19 @@ def _assess(field: Field, reachable: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """Which nodes may hold mere noise, each node's likely relative error, and the ranking."""
     far = reachable & field.below_noise(_FAR)
     if far.any():  # the boundary passes its error on, so draw it where that is still small
-        far = reachable & field.below_noise(TRUSTED)
+        far = reachable & field.below_noise(_BOUNDARY)
     known = reachable & ~far
     relative = np.divide(field.misfit, field.totals, out=np.zeros(field.n), where=known)
-    typical = np.sqrt(np.square(relative).sum() / max(np.count_nonzero(known), 1))
+    count = max(np.count_nonzero(known), 1)
+    # Between the mean, which understates the error, and the root mean square, which overstates it.
+    typical = np.sqrt(relative.sum() / count * np.sqrt(np.square(relative).sum() / count))
     # The bound multiplies misfits by 1 / (1 − α), as if all had one sign; they do not.
-    accuracy = (relative + 5 * typical) / np.sqrt(1 - field.alpha) + _FINEST
+    accuracy = (relative + 6 * typical) / np.sqrt(1 - field.alpha) + _FINEST
     return far, accuracy, rank(field.values, accuracy)
 
 
 def _too_close_to_call(ranking: Ranking, accuracy: np.ndarray, known: np.ndarray) -> bool:
-    """Whether more digits are worth their cost: they are cheap on a small graph."""
-    if len(known) <= 1 / _RARE_TIES:
+    """Whether more digits are worth their cost."""
+    if len(known) <= _SMALL:
         return bool((known & (ranking.lead < 100 * accuracy)).any())
     return bool(np.count_nonzero(ranking.tied & known) > _RARE_TIES * len(known))

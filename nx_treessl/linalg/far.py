@@ -15,8 +15,9 @@ from .field import Field, Sources
 from .lanes import as_block, column_blocks, new_block
 from .system import System
 
-_BAND_TOL = 1e-13
-TRUSTED = 1e-4  # the bound on relative error at which a node joins the boundary
+# The first band is often the only one; later bands gain from going as deep as they can.
+_FIRST_TOL, _LATER_TOL = 1e-8, 1e-13
+_TRUSTED = 1e-3  # the bound on relative error at which a node joins the boundary
 _SHARPENINGS = 6
 
 
@@ -41,7 +42,8 @@ def resolve_far(field: Field, unknown: np.ndarray, accuracy: np.ndarray) -> np.n
         local = system.part(nodes)
         inside = np.flatnonzero(unknown[nodes] & (hops <= depth))
         rhs, exponent = _inflow(local, nodes, len(border), field, exponents, sources)
-        band = _band(local.part(inside), alpha, rhs[inside])
+        tol = _FIRST_TOL if remaining == at_start else _LATER_TOL
+        band = _band(local.part(inside), alpha, rhs[inside], tol)
         clear, cut_short = _clear_of_error(band, local, inside, hops > depth)
         found = nodes[inside[clear]]
         values[found], exponents[found] = _normalized(band.values[clear], exponent)
@@ -86,10 +88,10 @@ def _inflow(
     return np.ldexp(rhs, -shift), exponent + shift
 
 
-def _band(system: System, alpha: float, rhs: np.ndarray) -> Field:
+def _band(system: System, alpha: float, rhs: np.ndarray, tol: float) -> Field:
     rows, columns = np.nonzero(rhs)
     sources = Sources(rows, columns, rhs[rows, columns], rhs.shape[1])
-    return Field(system, alpha, sources, _BAND_TOL, strict=False)
+    return Field(system, alpha, sources, tol, strict=False)
 
 
 def _clear_of_error(
@@ -98,13 +100,13 @@ def _clear_of_error(
     """The band's trustworthy nodes, and whether its depth is what limits them."""
     rim = _touching(local, beyond)[inside] if beyond.any() else np.zeros(len(inside), bool)
     # Values past the rim are taken as 0, and are at most about as large as those on it.
-    leak = float(np.abs(band.totals[rim]).max(initial=0.0))
+    leak = 10 * float(np.abs(band.totals[rim]).max(initial=0.0))
     for _ in range(_SHARPENINGS):
-        noise = band.noise(TRUSTED)
-        clear = band.totals * TRUSTED > max(noise, leak)
+        noise = band.noise(_TRUSTED)
+        clear = band.totals * _TRUSTED > max(noise, leak)
         if clear.any() or leak > noise:
             return clear, leak > noise
-        band.sharpen()
+        band.sharpen(1e-5)
     raise ConvergenceError(
         f"the scores of some nodes are lost in rounding with alpha={band.alpha!r}; "
         "lower alpha, or narrow the range of the weights"

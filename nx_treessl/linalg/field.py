@@ -61,8 +61,8 @@ class Field:
         """The nodes whose error may exceed `precision` of their total."""
         return self.totals * precision <= self.noise(precision)
 
-    def sharpen(self) -> None:
-        """Gain about five digits, by solving for the part of the residual above rounding."""
+    def sharpen(self, factor: float) -> None:
+        """Cut the part of the residual that is above rounding by `factor`."""
         matters = (self.misfit > _ROUNDING * self.totals)[:, None]
 
         def correct(columns: slice, rhs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +71,7 @@ class Field:
             left *= matters
             norms = scaled_norms(self.system, left)
             if norms.any():
-                self.system.improve(solution, self.alpha, left, norms, 1e-5 * norms)
+                self.system.improve(solution, self.alpha, left, norms, factor * norms)
             return solution, residual(self.system, self.alpha, rhs, solution)
 
         self._update(correct)
@@ -83,22 +83,29 @@ class Field:
             if exponents.any():
                 solution *= np.ldexp(1.0, exponents)[:, None]
             left = residual(self.system, self.alpha, rhs, solution)
-            if (scaled_norms(self.system, left) > tol * scaled_norms(self.system, rhs)).any():
+            if not self._relative(left, rhs) <= tol:
                 return False
         return True
+
+    def _relative(self, left: np.ndarray, rhs: np.ndarray) -> float:
+        sizes = np.maximum(scaled_norms(self.system, rhs), 1e-300)
+        return float((scaled_norms(self.system, left) / sizes).max())
 
     def _update(self, solve: Callable[[slice, np.ndarray], tuple[np.ndarray, ...]]) -> None:
         blocks = column_blocks(self.sources.n_columns)
         self.totals, self.misfit = np.zeros(self.n), np.zeros(self.n)
-        solved = in_order(
-            lambda columns: solve(columns, self.sources.block(self.n, columns)),
-            blocks,
-            parallel=len(blocks) > 1 and self.system.side_by_side,
-        )
-        for columns, (solution, left) in zip(blocks, solved, strict=True):
-            _absorb(
-                solution, left, columns.start, columns.stop, self.values, self.totals, self.misfit
-            )
+        self.residual = 0.0  # the largest relative one of any column
+
+        def work(columns: slice) -> tuple[np.ndarray, np.ndarray, float]:
+            rhs = self.sources.block(self.n, columns)
+            solution, left = solve(columns, rhs)
+            return solution, left, self._relative(left, rhs)
+
+        solved = in_order(work, blocks, parallel=len(blocks) > 1 and self.system.side_by_side)
+        for columns, (solution, left, relative) in zip(blocks, solved, strict=True):
+            by_row = self.values, self.totals, self.misfit
+            _absorb(solution, left, columns.start, columns.stop, *by_row)
+            self.residual = max(self.residual, relative)
         self.misfit /= self.system.degrees
 
 

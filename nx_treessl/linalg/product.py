@@ -41,14 +41,16 @@ def _multiply(
 
 def iterate(matrix: Csr, constant: np.ndarray, steps: int) -> np.ndarray:
     """Repeat ``x = matrix @ x + constant`` from zero, rounding exactly as SciPy does."""
-    result = np.empty_like(constant)
+    # Rows of equal length together make the inner loop predictable; each keeps its own order.
+    order = np.argsort(np.minimum(np.diff(matrix.indptr), 255).astype(np.uint8), kind="stable")
+    matrix, constant, result = matrix.induced(order), constant[order], np.empty_like(constant)
     for columns in column_blocks(constant.shape[1]):
         added = as_block(constant[:, columns])
         x, following = new_block(*added.shape), new_block(*added.shape)
         for _ in range(steps):
             matrix.over_rows(partial(_step, matrix, x, added, following, width_of(x)))
             x, following = following, x
-        result[:, columns] = x[:, : columns.stop - columns.start]
+        result[order, columns] = x[:, : columns.stop - columns.start]
     return result
 
 

@@ -88,14 +88,16 @@ class Sweeps:
 
 @kernel
 def _eliminate(m: Triangles, alpha: float, pivots: np.ndarray) -> None:
-    """Gaussian elimination's change to the diagonal, from rows with few later neighbours."""
+    """Gaussian elimination's change to the diagonal, where it is nearly exact: from rows with
+    few later neighbours, and along edges so heavy that they would otherwise trap the error."""
     for part in range(len(m.cuts) - 1):
         for row in range(m.cuts[part], m.cuts[part + 1]):
             start, stop = m.upper[row + part + 1], m.upper[row + part]
-            if stop - start <= 2:
+            if stop - start <= 2 or (len(m.weights) and stop - start <= 64):
                 for entry in range(start, stop):
                     value = alpha * (m.weights[entry] if len(m.weights) else 1.0)
-                    pivots[m.indices[entry]] -= value * value / pivots[row]
+                    if stop - start <= 2 or value * value > 0.1 * pivots[row]:
+                        pivots[m.indices[entry]] -= value * value / pivots[row]
 
 
 @kernel

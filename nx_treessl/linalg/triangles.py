@@ -14,7 +14,8 @@ from ..runtime.threads import each
 from .csr import Csr
 from .traversal import Traversal
 
-_STAGES, _PARTS_PER_STAGE = 6, 8
+_PARTS_PER_STAGE = 4
+_STAGE_ENTRIES = 1_000_000  # more stages mean fewer iterations, but more waiting for threads
 
 
 class Triangles(NamedTuple):
@@ -46,7 +47,8 @@ def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) ->
     # Tree-like graphs stay in one part, where the sweeps solve them exactly.
     if matrix.is_large and entries > 3 * n:
         work = offsets + 8 * np.arange(n + 1)
-        cuts = np.searchsorted(work, np.linspace(0, work[-1], _STAGES * _PARTS_PER_STAGE + 1))
+        parts = _PARTS_PER_STAGE * int(np.clip(entries // _STAGE_ENTRIES, 3, 16))
+        cuts = np.searchsorted(work, np.linspace(0, work[-1], parts + 1))
         per_stage = _PARTS_PER_STAGE
     else:
         cuts, per_stage = np.array([0, n]), 1

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...runtime.compiled import helper, kernel
-from ...runtime.threads import checkpoint
-from ..csr import Csr, weight_at
+from ..linalg.csr import Csr, weight_at
+from ..runtime.compiled import helper, kernel
+from ..runtime.threads import checkpoint
 
 _ROWS_PER_CALL = 500
 

@@ -3,11 +3,11 @@
 import numpy as np
 import scipy.sparse as sp
 
-from ...runtime.memory import require_memory
-from ..csr import Csr
-from ..product import multiply
-from ..solve import solve
-from ..system import LocalSystem
+from ..linalg.csr import Csr
+from ..linalg.product import multiply
+from ..linalg.solve import solve
+from ..linalg.system import LocalSystem
+from ..runtime.memory import require_memory
 from .elimination import lost_in_rounding
 
 _NEARLY_ONE = 1 - 1e-13  # keeps the solver's pivots positive

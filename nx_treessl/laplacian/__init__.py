@@ -9,20 +9,24 @@ from functools import cached_property
 
 import numpy as np
 
-from ..csr import Csr
+from ..linalg.csr import Csr
 from .cores import DenseCore, ProbedCore
 from .elimination import eliminate, without_loops
 from .probes import Probes
 
+_ALWAYS_DENSE = 200
 _FEWEST_PROBES, _MOST_PROBES = 16, 2048
-_DEFLATE_PAST = 128  # probes; beyond that, removing the smoothest directions is cheaper
+_DEFLATED = 64
+_DEFLATE_PAST = 256  # probes; beyond that, removing the smoothest directions is cheaper
 
 
 class Pseudoinverse:
     def __init__(self, matrix: Csr, component: np.ndarray, dense_limit: int) -> None:
         self._component, self._sizes = component, np.bincount(component)[component]
         self._factor, core = eliminate(matrix, dense_limit)
-        self._core = DenseCore(core) if core.n <= dense_limit else ProbedCore(core)
+        self._core = (
+            DenseCore(core) if core.n <= max(dense_limit, _ALWAYS_DENSE) else ProbedCore(core)
+        )
 
     def times(self, vector: np.ndarray) -> np.ndarray:
         """G⁺ @ `vector`."""
@@ -46,9 +50,9 @@ class Pseudoinverse:
             error = float(np.mean(np.abs(first - second)[linked] / np.abs(2 * estimate[linked])))
             if error <= tol or probes.count >= _MOST_PROBES:
                 return estimate, error
-            wanted = int(min(1.15 * probes.count * (error / tol) ** 2, _MOST_PROBES))
-            if wanted > _DEFLATE_PAST and not probes.deflated:
-                probes.deflate(min(wanted // 4, 128))
+            wanted = 2 * probes.count
+            if probes.count * (error / tol) ** 2 > _DEFLATE_PAST and not probes.deflated:
+                probes.deflate(_DEFLATED)
                 wanted = _FEWEST_PROBES
 
     def _centred_diagonal(self, on_diagonal: np.ndarray, on_edges: np.ndarray) -> np.ndarray:

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ...runtime.compiled import kernel
-from ...runtime.errors import ConvergenceError
-from ..csr import Csr
-from ..traversal import around, traverse
+from ..linalg.csr import Csr
+from ..linalg.traversal import around, traverse
+from ..runtime.compiled import kernel
+from ..runtime.errors import ConvergenceError
 from .factor import Factor
 
-_TINY_CORE = 100
-_THIN = 3000  # a graph whose search fronts are all narrower has a sparse factor
+_WIDE = 1e6  # past this ratio of weights, a dense inverse would lose the weakest
+_SMALL_CORE = 200
+_THIN = 3000  # a graph whose search fronts are as narrow as a plane's has a sparse factor
 _DEEP_ENTRIES = 3_000_000
 
 
@@ -34,8 +35,10 @@ def eliminate(matrix: Csr, dense_limit: int) -> tuple[Factor, Csr]:
     """The factor of the eliminated nodes, and the weights of the core."""
     state = _State(without_loops(matrix.to_scipy()), np.arange(matrix.n, dtype=np.int32), ())
     state = _rounds(state, 1.1 * state.weights.nnz, 0.02)
-    size = len(state.nodes)
-    if size > 500 and _widest_front(Csr.from_scipy(state.weights)) <= min(_THIN, size / 5):
+    size, weights = len(state.nodes), state.weights.data
+    if 0 < size <= _SMALL_CORE and len(weights) and weights.max() > _WIDE * weights.min():
+        state = _rounds(state, np.inf, 0)
+    elif size > 500 and _widest_front(Csr.from_scipy(state.weights)) <= min(_THIN, 5 * size**0.5):
         state = _factorized(state)
     elif 1000 < size < 3 * dense_limit:
         deeper = _rounds(state, min(_DEEP_ENTRIES, size**2 / 40), 0.03)
@@ -58,9 +61,9 @@ def _rounds(state: _State, most_entries: float, least_progress: float) -> _State
         counts = np.diff(weights.indptr).astype(np.int64)
         order = np.argsort(counts, kind="stable")[: len(nodes) // 2 + 1]
         chosen = np.zeros(len(nodes), bool)
-        room = most_entries - weights.nnz if len(nodes) > _TINY_CORE else np.inf
+        room = most_entries - weights.nnz
         _choose_unlinked(Csr.of(weights.indptr, weights.indices), order, float(room), chosen)
-        if chosen.sum() < least_progress * len(nodes) and len(nodes) > _TINY_CORE:
+        if chosen.sum() < least_progress * len(nodes):
             break
         stars = weights[chosen][:, ~chosen]
         sums = stars.sum(axis=1)

@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from ...runtime.compiled import kernel
-from ...runtime.progress import report
-from ..spectrum import leading_eigenpairs
+from ..linalg.csr import Csr
+from ..linalg.spectrum import leading_eigenpairs
+from ..runtime.compiled import kernel
+from ..runtime.progress import report
+from ..trees.forest import depth_first, rooted
+from ..trees.mst import MinimumTrees
 from .cores import Entries, ProbedCore
 
 _BATCH = 16
@@ -27,6 +30,7 @@ class Probes:
             entries[: len(u)] - 2 * core.null[u] * core.null[v],
         )
         self._basis = np.empty((core.matrix.n, 0))
+        self._places = _close_nodes_together(core, rng)
         self._restart()
 
     @property
@@ -38,7 +42,7 @@ class Probes:
         core, (u, v) = self._core, self._ends
         while self.count < count:
             report("Probing the kernel", self.count / count)
-            signs = self._rng.integers(2, size=(core.matrix.n, _BATCH), dtype=np.int8) * 2.0 - 1
+            signs = self._next_batch()
             tail, two_steps = self._tail(self._off_basis(signs))
             tail = self._off_basis(tail)
             if self.deflated and len(u):
@@ -69,7 +73,17 @@ class Probes:
         self._known, self._basis = (diagonal + np.einsum("ij,ij->i", basis, images), edges), basis
         self._restart()
 
+    def _next_batch(self) -> np.ndarray:
+        """Rows of a Hadamard matrix under random signs, half for each estimate.
+
+        After 2ᵏ of them, nodes fewer than 2ᵏ places apart no longer disturb each other at all.
+        """
+        rows = self.count // 2 + np.arange(_BATCH // 2, dtype=np.int32)
+        pattern = 1.0 - 2 * (np.bitwise_count(self._places[:, None] & rows) & 1)
+        return np.hstack([pattern * signs[:, None] for signs in self._signs])
+
     def _restart(self) -> None:
+        self._signs = self._rng.choice([-1.0, 1.0], (2, self._core.matrix.n))
         self.count = 0
         self._sums = [[np.zeros_like(part) for part in self._known] for _ in range(2)]
 
@@ -80,6 +94,14 @@ class Probes:
         """The tail times `vectors`, and N² times them."""
         two_steps = self._core.step(self._core.step(self._core.projected(vectors)))
         return self._core.inverse(self._core.step(two_steps), _PROBE_TOL), two_steps
+
+
+def _close_nodes_together(core: ProbedCore, rng: np.random.Generator) -> np.ndarray:
+    """Each node's place in a walk around the spanning tree of the largest entries of N."""
+    matrix = core.matrix
+    entries = matrix.values() / (core.root[matrix.rows()] * core.root[matrix.indices])
+    trees = MinimumTrees(Csr.of(matrix.indptr, matrix.indices, entries), core.system.traversal)
+    return depth_first(rooted(matrix.n, trees.draw(rng))).place
 
 
 @kernel

@@ -1,0 +1,110 @@
+"""Install the committed project as others will, in new environments outside the checkout."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "tests"))
+
+from browser import NO_BACKGROUND_TRAFFIC, Person, Server, chromium  # noqa: E402
+
+# These need an extra, which the other checks cover.
+NOT_CORE = ("test_app.py", "test_cluster.py")
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, text=True, **options)
+
+
+def install(python, requirement, *options):
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "-q",
+        "--no-compile",
+        requirement,
+        *options,
+    )
+
+
+def environment(folder, requirement, *options):
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    install(folder / "bin/python", requirement, *options)
+    return folder / "bin"
+
+
+def check_command_line(programs):
+    Path("edges.csv").write_text("source,target\na,b\nb,c\nc,d\n")
+    Path("labels.csv").write_text("node,class\na,x\nd,y\n")
+    done = run(
+        programs / "nx-treessl",
+        "classify",
+        "edges.csv",
+        "--labels",
+        "labels.csv",
+        stdout=subprocess.PIPE,
+    )
+    assert [line.split(",")[1] for line in done.stdout.split()] == ["class", *"xxyy"], done.stdout
+    for extra, command in (("app", ["app"]), ("dask", ["info", "parts", "--scheduler", "none"])):
+        refused = subprocess.run(
+            [programs / "nx-treessl", *command], capture_output=True, text=True
+        )
+        assert refused.returncode == 1
+        assert f"nx-treessl[{extra}]" in refused.stderr, refused.stderr
+
+
+def check_app(programs):
+    from playwright.sync_api import sync_playwright
+
+    server = Server(Path.cwd(), python=programs / "python")
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(
+                executable_path=chromium(), args=NO_BACKGROUND_TRAFFIC
+            )
+            person = Person(browser, server.url)
+            assert len(person.canvas("paint.classes")) == 5
+            person.choose("Or try a sample", "karate")
+            assert "Officer" in person.canvas("paint.classes")
+    finally:
+        server.stop()
+
+
+def lowest_versions():
+    """Each core dependency, pinned to the least version that pyproject.toml allows."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+
+
+def main(scratch):
+    os.chdir(scratch)
+    os.environ.pop("REQUIRE_ALL_TESTS", None)
+    run("git", "clone", "-q", ROOT, "clone")
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "./clone")
+    (wheel,) = scratch.glob("*.whl")
+
+    print("From a git URL, then with the app extra", flush=True)
+    programs = environment(scratch / "git", f"git+{ROOT.as_uri()}")
+    check_command_line(programs)
+    install(programs / "python", f"{wheel}[app]", "--force-reinstall", "--no-deps")
+    install(programs / "python", f"{wheel}[app]")
+    check_app(programs)
+
+    print("From the wheel, with the lowest versions declared", flush=True)
+    programs = environment(scratch / "lowest", f"{wheel}[test]", *lowest_versions())
+    check_command_line(programs)
+    ignored = [f"--ignore=clone/tests/{name}" for name in NOT_CORE]
+    run(programs / "pytest", "-q", "clone/tests", *ignored)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

@@ -1,0 +1,211 @@
+"""Every public function on many shapes and sizes, to find the worst gap.
+
+Usage: python benchmarks/shapes.py [TABLE ...]
+"""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+import baselines
+import networkx as nx
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from inputs import draw_labels, heavy_tailed, undirected
+from scipy.spatial import Delaunay
+from timing import duration, heading, race, row, seconds
+
+import nx_treessl as ts
+
+quickly = partial(seconds, budget=0.5, most=3)
+
+
+def path(n, rng):
+    return undirected(n, np.arange(n - 1), np.arange(1, n))
+
+
+def grid(n, rng, spread=0):
+    at = np.arange(int(n**0.5) ** 2).reshape(int(n**0.5), -1)
+    source, target = (
+        np.r_[at[:-1].ravel(), at[:, :-1].ravel()],
+        np.r_[at[1:].ravel(), at[:, 1:].ravel()],
+    )
+    return undirected(
+        at.size, source, target, 10 ** (spread * rng.random(len(source))) if spread else None
+    )
+
+
+def roads(n, rng):
+    """A planar mesh thinned to a mean degree of about 3."""
+    corners = Delaunay(rng.random((n, 2))).simplices
+    kept = rng.random(len(corners)) < 0.9
+    return undirected(n, *corners[kept, :2].T)
+
+
+def neighbours(n, rng):
+    return ts.similarity_graph(rng.normal(size=(n, 4)), 8).to_scipy()
+
+
+def star(n, rng):
+    return undirected(n, np.zeros(n - 1, int), np.arange(1, n))
+
+
+def heavy_tails(n, rng):
+    return heavy_tailed(n, 10 * n).arcs
+
+
+def dense(n, rng):
+    size = int(5 * n**0.5)
+    return undirected(size, *np.nonzero(np.triu(rng.random((size, size)) < 0.5)))
+
+
+def tiny_components(n, rng):
+    first = np.arange(n) // 4 * 4
+    return undirected(n, np.arange(n), first + (np.arange(n) + 1) % 4)
+
+
+def wide_weights(n, rng):
+    upper = sp.triu(heavy_tailed(n, 4 * n).arcs)
+    return undirected(n, upper.row, upper.col, 10 ** rng.uniform(-6, 6, upper.nnz))
+
+
+SHAPES = (path, grid, roads, neighbours, star, heavy_tails, dense, tiny_components, wide_weights)
+
+
+def cases(sizes):
+    for shape in SHAPES:
+        for n in sizes:
+            rng = np.random.default_rng(n)
+            W = shape(n, rng)
+            count = W.shape[0] // 4 if shape is tiny_components else min(40, W.shape[0] // 4)
+            nodes = rng.choice(W.shape[0], count, replace=False).tolist()
+            yield (
+                f"{shape.__name__.replace('_', ' ')}, {W.shape[0]:,}",
+                W,
+                {v: at % 2 for at, v in enumerate(nodes)},
+            )
+
+
+def from_scratch(W, labels):
+    return baselines.conjugate_gradients(W, labels)()
+
+
+def solver():
+    heading("generalized_ssl against SciPy's cg, both from the adjacency matrix")
+    for name, W, labels in cases((40_000, 400_000)):
+        theirs = partial(from_scratch, W, labels)
+        ours = partial(ts.generalized_ssl, W, labels)
+        found = ours().class_index
+        wrong = np.delete((theirs() != found) & (found >= 0), list(labels)).mean()
+        race(
+            name,
+            quickly(theirs),
+            quickly(ours),
+            f"cg differs on {wrong:.0%}" if wrong > 0.005 else "",
+        )
+
+
+def trees():
+    heading("4 MSTs with the harmonic learner, against SciPy's MST and splu")
+    for name, W, labels in cases((40_000, 400_000)):
+        ours = partial(ts.tree_ensemble_predict, W, labels, n_trees=4, seed=0)
+        race(name, quickly(baselines.harmonic_on_trees(W, labels, 4)), quickly(ours))
+
+
+def functions():
+    ensemble = partial(ts.tree_ensemble_predict, n_trees=2, seed=0)
+    calls = {
+        "classify": partial(ts.classify, seed=0),
+        "2 SPTs": partial(ensemble, tree="spt"),
+        "2 uniform trees": partial(ensemble, tree="uniform"),
+        "2 perceptrons": partial(ensemble, learner="perceptron"),
+        "select_seeds": lambda W, _: ts.select_seeds(W, 5),
+        "suggest_nodes": lambda W, labels: ts.suggest_nodes(W, labels, 5, seed=0),
+        "rank_similar": lambda W, labels: ts.rank_similar(W, labels, 10),
+        "kernel_diagonal": lambda W, _: ts.kernel_diagonal(W, seed=0),
+    }
+    heading("The other functions, from a sparse array", "input", *calls)
+    for name, W, labels in cases((10_000, 100_000)):
+        row(name, *(duration(quickly(partial(call, W, labels))) for call in calls.values()))
+
+
+def settings():
+    heading("Classes, labels and α on 40,000 nodes and 400,000 edges, against SciPy")
+    rng = np.random.default_rng(0)
+    for count, budget, alpha in [
+        (2, 1, 0.5),
+        (2, 1, 0.9999),
+        (2, 0.9, 0.99),
+        (40, 1, 0.5),
+        (40, 5, 0.99),
+        (40, 0.9, 0.9999),
+        (1000, 1, 0.99),
+    ]:
+        graph = heavy_tailed(40_000, 400_000, count)
+        W, labels = graph.arcs, draw_labels(graph.classes, budget, rng)
+        name = f"{count} classes, {len(labels):,} labels"
+        ours = partial(ts.generalized_ssl, W, labels, alpha=alpha)
+        race(
+            f"{name}, α = {alpha}",
+            quickly(baselines.conjugate_gradients(W, labels, alpha)),
+            quickly(ours),
+            "cg",
+        )
+        if alpha == 0.99:
+            theirs = quickly(baselines.harmonic_on_trees(W, labels, 4))
+            for learner in ("harmonic", "perceptron"):
+                ours = partial(ts.tree_ensemble_predict, W, labels, n_trees=4, learner=learner)
+                race(f"{name}, 4 MSTs, {learner}", theirs, quickly(ours), "MST and splu")
+            row(f"{name}, classify", "", duration(quickly(partial(ts.classify, W, labels))), "", "")
+
+
+def interfaces():
+    columns = "NetworkX's LGC", "nx.Graph", "sparse array", "prepared", "CSV file", "command line"
+    heading("generalized_ssl through each interface, with text names", "edges", *columns)
+    for n, edges in ((30, 100), (3000, 30_000), (100_000, 1_000_000), (400_000, 10_000_000)):
+        graph = heavy_tailed(n, edges)
+        W, labels = graph.arcs, draw_labels(graph.classes, 5, np.random.default_rng(0))
+        names, upper = np.array([f"node {v}" for v in range(n)], object), sp.triu(W)
+        table = pd.DataFrame({"source": names[upper.row], "target": names[upper.col]})
+        G, named = (
+            nx.from_pandas_edgelist(table),
+            {names[v]: k for v, k in labels.items() if W[[v]].nnz},
+        )
+        nx.set_node_attributes(G, named, "label")
+        with tempfile.TemporaryDirectory() as folder:
+            file, given, out = (Path(folder, f"{name}.csv") for name in ("edges", "labels", "out"))
+            table.to_csv(file, index=False)
+            ts.write_labels(named, given)
+            command = [
+                sys.executable,
+                "-m",
+                "nx_treessl",
+                "classify",
+                file,
+                "-l",
+                given,
+                "-o",
+                out,
+                "-m",
+                "generalized",
+            ]
+            runs = [
+                partial(nx.node_classification.local_and_global_consistency, G),
+                partial(ts.generalized_ssl, G, named),
+                partial(ts.generalized_ssl, W, labels),
+                partial(ts.generalized_ssl, ts.prepare(W), labels),
+                lambda file=file, named=named: ts.generalized_ssl(ts.read_graph(file), named),
+                partial(subprocess.run, command, check=True, capture_output=True),
+            ]
+            row(f"{len(table):,}", *(duration(quickly(run)) for run in runs))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", ts.FewerGroupsWarning)
+    for run in (solver, trees, functions, settings, interfaces):
+        if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            run()
