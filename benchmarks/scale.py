@@ -1,7 +1,7 @@
 """A graph the size of Avrachenkov's largest, each job in a process of its own.
 
 Needs Linux, about 16 GiB of memory and 8 GB of disk.
-Usage: python benchmarks/scale.py SCRATCH_FOLDER
+Usage: python benchmarks/scale.py SCRATCH_FOLDER [WORD OF A JOB ...]
 """
 
 import sys
@@ -79,15 +79,17 @@ def generate(folder):
     np.save(folder / "classes.npy", classes)
 
 
-def main(folder):
+def main(folder, words):
     if not (folder / "classes.npy").exists():
         generate(folder)
     heading(f"{NODES:,} nodes, 125M edges, 5 classes, 50 labels each", "job", "time", "peak", "")
     for name, (setup, work) in JOBS.items():
+        if not all(word in name for word in words):
+            continue
         setup = (LOAD + setup).format(here=str(Path(__file__).parent), folder=folder)
         seconds, peak, result = in_new_process(setup, work.replace("{folder}", str(folder)))
         row(name, duration(seconds), f"{peak:.1f} GiB", result or "")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -21,7 +21,6 @@ from nx_treessl.runtime.hashing import new_stream
 from nx_treessl.trees import perceptron
 from nx_treessl.trees.exchange import exchanged
 from nx_treessl.trees.forest import rooted
-from nx_treessl.trees.resistance import TreeKernel
 
 KINDS = ["mst", "spt", "uniform"]
 HOUSE = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (2, 4), (3, 4)]
@@ -158,6 +157,7 @@ def test_perceptron_equals_one_on_the_dense_kernel(seed):
         G.edges[edge]["weight"] = rng.lognormal()
     seeds, labels = np.sort(rng.choice(150, 60, replace=False)), rng.permutation(np.arange(60) % 3)
     K = laplacian_pinv(dense_weights(G))
+    K += perceptron.BIAS * np.exp(np.log(K.diagonal()).mean())
     c, expected, shuffle = np.zeros((60, 3)), np.zeros((60, 3)), np.random.default_rng(0)
     for _ in range(perceptron.EPOCHS):
         for j in shuffle.permutation(60):
@@ -168,7 +168,7 @@ def test_perceptron_equals_one_on_the_dense_kernel(seed):
             expected += c / (60 * perceptron.EPOCHS)
     forest = rooted(150, ts.prepare(G).sampler("mst").draw(rng))
     found = perceptron.train(
-        TreeKernel(forest), forest.place[seeds], labels, 3, np.random.default_rng(0)
+        perceptron.with_bias(forest), forest.place[seeds], labels, 3, np.random.default_rng(0)
     )
     np.testing.assert_allclose(found, expected, atol=1e-9)
     ballot = perceptron.perceptron(forest, seeds, labels, 3, np.random.default_rng(0))

@@ -27,11 +27,11 @@ def generalized_ssl(
     tol: float = 1e-6,
     weight: Hashable = "weight",
 ) -> Prediction:
-    r"""Classify nodes by spreading the labels over the whole graph.
+    """Classify nodes by spreading the labels over the whole graph.
 
     The scores are
 
-    .. math:: F = (1 - \alpha)\,(I - \alpha D^{-\sigma} W D^{\sigma - 1})^{-1}\,Y,
+        F = (1 − α) (I − α D^(−σ) W D^(σ−1))⁻¹ Y,
 
     where W holds the weights, D the degrees, and Y has a column marking each class's seeds.
 
@@ -78,8 +78,8 @@ def generalized_ssl(
 
     References
     ----------
-    .. [1] K. Avrachenkov, P. Gonçalves, A. Mishenin and M. Sokol, "Generalized optimization
-       framework for graph-based semi-supervised learning", SDM 2012.
+    K. Avrachenkov, P. Gonçalves, A. Mishenin and M. Sokol, "Generalized optimization
+    framework for graph-based semi-supervised learning", SDM 2012.
     """
     if alpha is not None and mu is not None:
         raise InputError("give alpha or mu, not both: alpha = 2 / (2 + mu)")

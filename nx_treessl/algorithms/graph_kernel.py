@@ -31,9 +31,9 @@ class Diagonal(dict[Hashable, float]):
 def kernel_diagonal(
     G: Any, *, tol: float = 0.005, weight: Hashable = "weight", seed: Seed = None
 ) -> Diagonal:
-    r"""G⁺ᵥᵥ for every node: low at the well-connected centre, high at the fringe.
+    """G⁺ᵥᵥ for every node: low at the well-connected centre, high at the fringe.
 
-    .. math:: G^+_{vv} = \frac1n \sum_u r(v, u) - \frac1{n^2} \sum_{u < w} r(u, w),
+        G⁺ᵥᵥ = R(v) / n − Σᵤ R(u) / 2n²,    R(v) = Σᵤ r(v, u),
 
     with r the effective resistance and n the size of the component. It is exact for trees,
     for thin graphs such as grids and roads, and wherever eliminating the nodes with few

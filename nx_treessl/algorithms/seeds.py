@@ -36,10 +36,10 @@ class _Candidates(NamedTuple):
 def select_seeds(
     G: Any, n_classes: int, *, overlap: float = 0.25, skip_top: int = 0, weight: Hashable = "weight"
 ) -> dict[Hashable, int]:
-    r"""Propose a small group of seeds for each class, with no labels at all.
+    """Propose a small group of seeds for each class, with no labels at all.
 
     Going down the PageRank order, a node joins the group of the earlier seed v with the
-    largest :math:`|N(u) \cap N(v)| / \min(|N(u)|, |N(v)|)`, if that exceeds `overlap`.
+    largest |N(u) ∩ N(v)| / min(|N(u)|, |N(v)|), if that exceeds `overlap`.
     Otherwise it opens a new group. This ends once there are `n_classes` groups. A group
     keeps its first ten nodes.
 
@@ -68,8 +68,8 @@ def select_seeds(
 
     References
     ----------
-    .. [1] K. Avrachenkov, "Semi-supervised learning methods for classification and community
-       detection", talk at Nizhniy Novgorod, 2015.
+    K. Avrachenkov, "Semi-supervised learning methods for classification and community
+    detection", talk at Nizhniy Novgorod, 2015.
     """
     graph = convert(G, weight)
     found = _examine(graph, n_classes, overlap, skip_top)

@@ -19,7 +19,7 @@ _FAINTEST = 1e-30  # an outlier keeps its edges, which exp would round to nothin
 def similarity_graph(
     X: Any, k: int = 10, *, gamma: float | None = None, nodes: Sequence[Hashable] | None = None
 ) -> PreparedGraph:
-    r"""Join each row to its `k` nearest, with the weights :math:`\exp(-\|x_i - x_j\|^2 / \gamma)`.
+    """Join each row to its `k` nearest, with the weights exp(−‖xᵢ − xⱼ‖² / γ).
 
     Two rows are joined if either is among the other's nearest. Distances are Euclidean, so
     put the columns on comparable scales first.

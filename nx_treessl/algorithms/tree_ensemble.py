@@ -15,8 +15,7 @@ from ..runtime.progress import tracked
 from ..runtime.threads import in_order, thread_count
 from ..trees.forest import Forest, rooted
 from ..trees.harmonic import first_meetings, harmonic
-from ..trees.perceptron import perceptron, train
-from ..trees.resistance import TreeKernel
+from ..trees.perceptron import perceptron, train, with_bias
 from ..trees.sampling import KINDS
 from .options import Seed, entropy, one_of, whole
 from .tree_kernel import listed_positions
@@ -39,15 +38,16 @@ def tree_ensemble_predict(
     weight: Hashable = "weight",
     seed: Seed = None,
 ) -> Prediction:
-    r"""Classify nodes on many spanning trees of the graph, and average the answers.
+    """Classify nodes on many spanning trees of the graph, and average the answers.
 
     On each tree, the harmonic learner keeps the seeds' classes and makes every other node
     the weighted mean of its neighbours. The perceptron learns coefficients c on the seeds,
     and votes for the class k with the largest
 
-    .. math:: f_k(v) = \sum_{j \in \text{seeds}} c_{jk}\, G^+_{jv},
+        fₖ(v) = Σⱼ cⱼₖ (G⁺ⱼᵥ + b),
 
-    where G⁺ is the tree's kernel, as in `resistance_tree_kernel`.
+    where G⁺ is the tree's kernel, as in `resistance_tree_kernel`, and the bias b is 3% of the
+    geometric mean of its diagonal.
 
     Parameters
     ----------
@@ -84,7 +84,7 @@ def tree_ensemble_predict(
 
     References
     ----------
-    .. [1] M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+    M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
     model = TreeEnsemble(
         whole("n_trees", n_trees, 1),
@@ -127,7 +127,7 @@ class TreeEnsemble:
             return first_meetings(forest, seeds.nodes, node)
 
         def support(forest: Forest, rng: np.random.Generator) -> np.ndarray:
-            kernel, places = TreeKernel(forest), forest.place[seeds.nodes]
+            kernel, places = with_bias(forest), forest.place[seeds.nodes]
             coefficients = train(kernel, places, seeds.labels, len(seeds.classes), rng)
             own = coefficients[np.arange(len(places)), seeds.labels]
             return own * kernel.row(forest.place[node])[places]

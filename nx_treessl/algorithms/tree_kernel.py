@@ -25,14 +25,11 @@ def resistance_tree_kernel(
     weight: Hashable = "weight",
     seed: Seed = None,
 ) -> np.ndarray:
-    r"""A block of the Laplacian pseudoinverse G⁺ of one spanning forest of G.
+    """A block of the Laplacian pseudoinverse G⁺ of one spanning forest of G.
 
-    With r the resistance along the tree, :math:`R(v) = \sum_u r(v, u)`, and n the size of
-    the component,
+    With r the resistance along the tree, R(v) = Σᵤ r(v, u), and n the size of the component,
 
-    .. math::
-       G^+_{vv} = \frac{R(v)}{n} - \frac{\sum_u R(u)}{2 n^2}, \qquad
-       G^+_{ij} = \tfrac12 \left(G^+_{ii} + G^+_{jj} - r(i, j)\right).
+        G⁺ᵥᵥ = R(v) / n − Σᵤ R(u) / 2n²,    G⁺ᵤᵥ = (G⁺ᵤᵤ + G⁺ᵥᵥ − r(u, v)) / 2.
 
     Once the tree is drawn, m nodes cost O(n + m²). G⁺ is 0 between components.
 
@@ -71,7 +68,7 @@ def resistance_tree_kernel(
 
     References
     ----------
-    .. [1] M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+    M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
     graph = convert(G, weight)
     positions = np.arange(len(graph)) if nodes is None else listed_positions(graph, nodes)

@@ -7,7 +7,7 @@ import numpy as np
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.mirror import plus_transpose
-from ..linalg.symmetry import fingerprint
+from ..linalg.symmetry import Fingerprint, fingerprint
 
 Layout = Literal["table", "matrix"]
 
@@ -16,26 +16,29 @@ _ROUNDING = 1e-6
 
 
 def from_listed(
-    nodes: Nodes, listed: Csr, directed: bool | None, layout: Layout, report: dict[str, Any]
+    nodes: Nodes,
+    listed: Csr,
+    directed: bool | None,
+    layout: Layout,
+    report: dict[str, Any],
+    hashes: Fingerprint | None = None,
 ) -> PreparedGraph:
     """The graph whose edges are the entries of `listed`, with repeats already added up."""
-    mirrored, mutual, loops = None if directed else _symmetrized(listed), 0, 0
-    adjacency = mirrored
+    hashes = hashes or fingerprint(listed)
+    adjacency = mirrored = None if directed else _symmetrized(listed, hashes)
+    mutual = 0
     if adjacency is None:
-        loops = listed.count_loops()
-        adjacency = plus_transpose(listed, loops_twice=bool(directed))
-        mutual = (2 * len(listed.indices) - len(adjacency.indices) - loops) // 2
+        twice = True if directed is None and layout == "matrix" else directed
+        adjacency = plus_transpose(listed, loops_twice=twice)
+        mutual = (2 * len(listed.indices) - len(adjacency.indices) - hashes.loop_count) // 2
     suggested, reason = infer_direction(layout, mirrored is not None, mutual > 0)
     if directed is None:
         directed = suggested
-        adjacency = _with_loops_doubled(adjacency) if directed and loops else adjacency
     if not directed:
         report["repeats_merged"] = report.get("repeats_merged", 0) + mutual
     if "edge_records" not in report:
         entries = len(listed.indices)
-        report["edge_records"] = (
-            entries if mirrored is None else (entries + listed.count_loops()) // 2
-        )
+        report["edge_records"] = entries if mirrored is None else (entries + hashes.loop_count) // 2
     facts = {"directed": bool(directed), "direction": reason, "weighted": len(listed.weights) > 0}
     report = {"repeats_merged": 0} | facts | report
     return PreparedGraph(nodes, adjacency, listed if directed else None, report)
@@ -54,15 +57,8 @@ def equal_up_to_rounding(first: np.ndarray, second: np.ndarray) -> bool:
     return np.allclose(first, second, rtol=_ROUNDING, atol=0)
 
 
-def _with_loops_doubled(matrix: Csr) -> Csr:
-    weights = np.array(matrix.values())
-    weights[matrix.rows() == matrix.indices] *= 2
-    return Csr.of(matrix.indptr, matrix.indices, weights)
-
-
-def _symmetrized(matrix: Csr) -> Csr | None:
+def _symmetrized(matrix: Csr, hashes: Fingerprint) -> Csr | None:
     """`matrix` made exactly symmetric, if it is so up to rounding."""
-    hashes = fingerprint(matrix)
     if hashes.symmetric:
         return matrix
     if not hashes.symmetric_pattern:

@@ -57,6 +57,7 @@ class EdgeList:
         values = np.ones(len(source), np.int32) if weights is None else weights
         ends = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
         listed = Csr.from_scipy(sp.csr_array((values, ends), shape=(len(names), len(names))))
+        del values
         report["repeats_merged"] = len(source) - len(listed.indices)
         return from_listed(self.nodes, listed, directed, self.layout, report)
 

@@ -7,25 +7,26 @@ import scipy.sparse as sp
 
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import MAX_NODES, Csr
-from ..linalg.symmetry import fingerprint
+from ..linalg.symmetry import Fingerprint, fingerprint
 from ..runtime.errors import InputError, TooLargeError
 from .direction import from_listed
 from .weights import check_weights
 
-# A single call reads a weighted matrix of this many entries in place, to save gigabytes.
+# A single call reads a matrix of this many entries in place, to save gigabytes.
 _BORROW_ENTRIES = 2**26
 
 
 def from_scipy(matrix: Any, weighted: bool, directed: bool | None, keep: bool) -> PreparedGraph:
     """The graph of a square weight matrix, on the nodes 0 to n − 1."""
     listed = checked_csr(matrix)
-    weights = listed.weights if weighted else ()
-    borrow = not keep and len(weights) >= _BORROW_ENTRIES
+    if not weighted:
+        listed = Csr.of(listed.indptr, listed.indices)
+    borrow = not keep and len(listed.indices) >= _BORROW_ENTRIES
     if not borrow:
-        listed = Csr.of(listed.indptr.copy(), listed.indices.copy(), np.array(weights))
-    report = {} if directed is None else {"direction": "chosen"}
-    graph = from_listed(Nodes(range(listed.n)), listed, directed, "matrix", report)
-    return _Borrowing(graph, listed) if borrow else graph
+        listed = Csr.of(*(array.copy() for array in listed))
+    report, hashes = {} if directed is None else {"direction": "chosen"}, fingerprint(listed)
+    graph = from_listed(Nodes(range(listed.n)), listed, directed, "matrix", report, hashes)
+    return _Borrowing(graph, listed, hashes) if borrow else graph
 
 
 def checked_csr(matrix: Any) -> Csr:
@@ -54,9 +55,9 @@ def checked_csr(matrix: Any) -> Csr:
 class _Borrowing(PreparedGraph):
     """A graph over the caller's own arrays, which notices if they change."""
 
-    def __init__(self, graph: PreparedGraph, borrowed: Csr) -> None:
+    def __init__(self, graph: PreparedGraph, borrowed: Csr, hashes: Fingerprint) -> None:
         vars(self).update(vars(graph))
-        self._borrowed, self._fingerprint = borrowed, fingerprint(borrowed)
+        self._borrowed, self._fingerprint = borrowed, hashes
 
     def check_unchanged(self) -> None:
         if fingerprint(self._borrowed) != self._fingerprint:

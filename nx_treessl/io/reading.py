@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
+import pyarrow as pa
+
 from ..convert import convert
 from ..convert.edge_list import EdgeList
 from ..graph import PreparedGraph
@@ -129,6 +131,7 @@ def read_graph(
     edges.report = found | edges.report | {"weight": weight}
     if "note" in edges.report:
         warnings.warn(f"{file.name}: {edges.report['note']}", stacklevel=2)
+    pa.default_memory_pool().release_unused()  # Arrow would keep the table's gigabytes
     report("Building the graph")
     with file.blamed():
         graph = edges.to_graph(directed)

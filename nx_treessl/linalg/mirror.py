@@ -7,21 +7,24 @@ from ..runtime.threads import each, thread_count
 from .csr import Csr, weight_at
 
 
-def plus_transpose(matrix: Csr, *, loops_twice: bool) -> Csr:
-    """The sum, for a matrix with sorted rows and no repeats."""
+def plus_transpose(matrix: Csr, *, loops_twice: bool | None) -> Csr:
+    """The sum, for a matrix with sorted rows and no repeats.
+
+    With `loops_twice` None, the diagonal is doubled only if some other entry has a mirror.
+    """
     mirror = transposed(matrix)
     indptr = np.zeros(matrix.n + 1, np.int64)
 
-    def merge(indices: np.ndarray, weights: np.ndarray) -> int:
+    def merge(twice: bool, indices: np.ndarray, weights: np.ndarray) -> int:
         out = indptr, indices, weights
-        return sum(matrix.over_rows(lambda *rows: _merge(matrix, mirror, loops_twice, *rows, *out)))
+        return sum(matrix.over_rows(lambda *rows: _merge(matrix, mirror, twice, *rows, *out)))
 
-    doubled = merge(np.empty(0, np.int32), np.empty(0))
+    doubled = merge(bool(loops_twice), np.empty(0, np.int32), np.empty(0))
     np.cumsum(indptr, out=indptr)
     indices = np.empty(indptr[-1], np.int32)
     weights = np.empty(indptr[-1] if doubled or len(matrix.weights) else 0)
     if len(indices):
-        merge(indices, weights)
+        merge(doubled > 0 if loops_twice is None else loops_twice, indices, weights)
     return Csr.of(indptr, indices, weights)
 
 

@@ -17,6 +17,7 @@ class Fingerprint(NamedTuple):
     values_above: int
     values_below: int
     loops: int
+    loop_count: int
 
     @property
     def symmetric_pattern(self) -> bool:
@@ -36,7 +37,7 @@ def fingerprint(matrix: Csr) -> Fingerprint:
 
 @kernel
 def _hash_rows(matrix: Csr, bits: np.ndarray, start: int, stop: int) -> tuple[np.uint64, ...]:
-    pattern_above = pattern_below = values_above = values_below = loops = np.uint64(0)
+    pattern_above = pattern_below = values_above = values_below = loops = count = np.uint64(0)
     for row in range(start, stop):
         for entry in range(matrix.indptr[row], matrix.indptr[row + 1]):
             column = matrix.indices[np.uint64(entry)]
@@ -50,4 +51,5 @@ def _hash_rows(matrix: Csr, bits: np.ndarray, start: int, stop: int) -> tuple[np
                 values_below += value
             else:
                 loops += value
-    return pattern_above, pattern_below, values_above, values_below, loops
+                count += np.uint64(1)
+    return pattern_above, pattern_below, values_above, values_below, loops, count

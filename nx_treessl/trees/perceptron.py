@@ -16,6 +16,7 @@ from .harmonic import Ballot
 from .resistance import TreeKernel
 
 EPOCHS = 10
+BIAS = 0.03  # of a typical G⁺ᵥᵥ; more slows the learning down
 _LEVEL = 1e-12
 
 
@@ -35,11 +36,21 @@ class _Paths(NamedTuple):
     after: np.ndarray  # Fenwick suffix sums of c
 
 
+def with_bias(forest: Forest) -> TreeKernel:
+    """G⁺ plus a constant in each tree. Without it every score would average zero over the
+    tree, and a rare class would be forced on too many nodes."""
+    tree_kernel = TreeKernel(forest)
+    root, logs = tree_kernel.root, np.log(np.maximum(tree_kernel.diagonal(), 1e-300))
+    typical = np.exp(np.bincount(root, logs)[root] / np.bincount(root)[root])
+    tree_kernel.offset += BIAS * typical / 2
+    return tree_kernel
+
+
 def perceptron(
     forest: Forest, seeds: np.ndarray, labels: np.ndarray, n_classes: int, rng: np.random.Generator
 ) -> Ballot:
     """One vote per node, for its best class; level classes share it."""
-    tree_kernel, places = TreeKernel(forest), forest.place[seeds]
+    tree_kernel, places = with_bias(forest), forest.place[seeds]
     margins = np.zeros((len(forest.parent), n_classes))
     margins[places] = train(tree_kernel, places, labels, n_classes, rng)
     margins = tree_kernel.times(margins)

@@ -26,12 +26,12 @@ _ACCURACY = 5e-5  # of a probability computed in single precision
 def classify(
     G: Any, labels: Labels, *, weight: Hashable = "weight", seed: Seed = None
 ) -> Prediction:
-    r"""Classify nodes by a method tuned on the given labels. It has no parameters to choose.
+    """Classify nodes by a method tuned on the given labels. It has no parameters to choose.
 
-    Each kind of evidence :math:`e_j` (walks from the seeds, spanning trees, link direction,
+    Each kind of evidence eⱼ (walks from the seeds, spanning trees, link direction,
     which classes link with which, and more) scores every node for every class, and
 
-    .. math:: P(v \text{ is } k) \propto \exp \sum_j w_j\, e_j(v, k).
+        P(v is k) ∝ exp Σⱼ wⱼ eⱼ(v, k).
 
     The weights start from a prior that suits most graphs, and move as far as the labels
     warrant when each is hidden in turn. With one label per class the prior decides, and it

@@ -2,8 +2,9 @@
 
 The prior (prior.json, from benchmarks/fit_prior.py) has one set of weights for when no
 label can be held out, and otherwise three Gaussians: for graphs in which like links with
-like, graphs whose classes are roles, and graphs that say little. Held-out labels update
-each, and the marginal likelihoods say how far to believe each.
+like, graphs whose classes are roles, and graphs that say little. A fourth is a wide copy of
+the first, which lets plentiful labels overrule what was fitted. Held-out labels update each,
+and the marginal likelihoods say how far to believe each.
 """
 
 import json
@@ -18,6 +19,7 @@ from .evidence import CLASS_KINDS, KINDS
 
 IS_CLASS_KIND = np.isin(list(KINDS), CLASS_KINDS)
 _NEWTON_STEPS = 30
+_WIDE_SPREAD, _WIDE_LOG_ODDS = 0.8, -5.0
 
 
 class Examples(NamedTuple):
@@ -41,7 +43,12 @@ def _prior() -> dict[str, np.ndarray]:
     by_kind = stored.pop("kinds")
     columns = {name: [by_kind[kind][name] for kind in KINDS] for name in by_kind["pagerank"]}
     tables = {name: np.moveaxis(np.array(rows), 0, -1) for name, rows in columns.items()}
-    return tables | {name: np.array(value) for name, value in stored.items()}
+    prior = tables | {name: np.array(value) for name, value in stored.items()}
+    for name in ("mean", "spread", "class_prior", "odds"):
+        prior[name] = np.concatenate([prior[name], prior[name][:1]])
+    prior["spread"][-1] = np.hypot(prior["spread"][-1], _WIDE_SPREAD)
+    prior["odds"][-1] += _WIDE_LOG_ODDS
+    return prior
 
 
 def fit_weights(setting: np.ndarray, examples: Examples | None) -> np.ndarray:
