@@ -157,7 +157,7 @@ def test_perceptron_equals_one_on_the_dense_kernel(seed):
         G.edges[edge]["weight"] = rng.lognormal()
     seeds, labels = np.sort(rng.choice(150, 60, replace=False)), rng.permutation(np.arange(60) % 3)
     K = laplacian_pinv(dense_weights(G))
-    K += perceptron.BIAS * np.exp(np.log(K.diagonal()).mean())
+    K += perceptron.BIAS * np.exp(np.log(K.diagonal()).mean()) / 150
     c, expected, shuffle = np.zeros((60, 3)), np.zeros((60, 3)), np.random.default_rng(0)
     for _ in range(perceptron.EPOCHS):
         for j in shuffle.permutation(60):

@@ -46,7 +46,7 @@ def tree_ensemble_predict(
 
         fₖ(v) = Σⱼ cⱼₖ (G⁺ⱼᵥ + b),
 
-    where G⁺ is the tree's kernel, as in `resistance_tree_kernel`, and the bias b is 3% of the
+    where G⁺ is the tree's kernel, as in `resistance_tree_kernel`, and the bias b is 3/n of the
     geometric mean of its diagonal.
 
     Parameters

@@ -35,10 +35,10 @@ def eliminate(matrix: Csr, dense_limit: int) -> tuple[Factor, Csr]:
     """The factor of the eliminated nodes, and the weights of the core."""
     state = _State(without_loops(matrix.to_scipy()), np.arange(matrix.n, dtype=np.int32), ())
     state = _rounds(state, 1.1 * state.weights.nnz, 0.02)
-    size, weights = len(state.nodes), state.weights.data
+    size, weights = len(state.nodes), matrix.weights
     if 0 < size <= _SMALL_CORE and len(weights) and weights.max() > _WIDE * weights.min():
         state = _rounds(state, np.inf, 0)
-    elif size > 500 and _widest_front(Csr.from_scipy(state.weights)) <= min(_THIN, 5 * size**0.5):
+    elif size > 500 and _widest_front(Csr.from_scipy(state.weights)) <= min(_THIN, 10 * size**0.5):
         state = _factorized(state)
     elif 1000 < size < 3 * dense_limit:
         deeper = _rounds(state, min(_DEEP_ENTRIES, size**2 / 40), 0.03)
@@ -63,7 +63,7 @@ def _rounds(state: _State, most_entries: float, least_progress: float) -> _State
         chosen = np.zeros(len(nodes), bool)
         room = most_entries - weights.nnz
         _choose_unlinked(Csr.of(weights.indptr, weights.indices), order, float(room), chosen)
-        if chosen.sum() < least_progress * len(nodes):
+        if chosen.sum() < least_progress * max(len(nodes), 2 * _SMALL_CORE):
             break
         stars = weights[chosen][:, ~chosen]
         sums = stars.sum(axis=1)
@@ -72,9 +72,8 @@ def _rounds(state: _State, most_entries: float, least_progress: float) -> _State
         step = _Step(
             nodes[chosen], np.diff(shares.indptr), left[shares.indices], shares.data, resistance
         )
-        halves = (
-            sp.diags_array(np.sqrt(resistance)) @ stars
-        )  # so that the mesh is exactly symmetric
+        # Scaling both sides alike keeps the mesh exactly symmetric.
+        halves = sp.diags_array(np.sqrt(resistance)) @ stars
         mesh = without_loops(sp.csr_array(halves.T @ halves))
         state = _State(without_loops(weights[~chosen][:, ~chosen] + mesh), left, (*steps, step))
     return state

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 
 from ..runtime.compiled import helper, kernel
 from ..runtime.threads import each, thread_count
+from .lanes import prefetch
 
 R = TypeVar("R")
 
@@ -108,6 +109,17 @@ def weight_at(matrix: Csr, entry: int) -> float:
     return matrix.weights[entry] if len(matrix.weights) else 1.0
 
 
+@helper
+def fetch_ahead(matrix: Csr, queue: np.ndarray, at: int, stop: int) -> None:
+    """While reading row ``queue[at]``, bring later rows of ``queue[:stop]`` into the cache."""
+    if at + 12 < stop:
+        prefetch(matrix.indptr, queue[at + 12], (0,))
+        start = matrix.indptr[queue[at + 6]]
+        prefetch(matrix.indices, start, (0,))
+        if len(matrix.weights):
+            prefetch(matrix.weights, start, (0,))
+
+
 @kernel
 def _copy_induced(
     matrix: Csr,
@@ -119,6 +131,7 @@ def _copy_induced(
 ) -> None:
     count = 0
     for row in range(len(nodes)):
+        fetch_ahead(matrix, nodes, row, len(nodes))
         for entry in range(matrix.indptr[nodes[row]], matrix.indptr[nodes[row] + 1]):
             column = place[matrix.indices[entry]]
             if column:

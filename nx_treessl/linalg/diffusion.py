@@ -64,4 +64,5 @@ def _too_close_to_call(ranking: Ranking, accuracy: np.ndarray, known: np.ndarray
     """Whether more digits are worth their cost."""
     if len(known) <= _SMALL:
         return bool((known & (ranking.lead < 100 * accuracy)).any())
-    return bool(np.count_nonzero(ranking.tied & known) > _RARE_TIES * len(known))
+    doubtful = ranking.tied & known & (accuracy > 10 * _FINEST)
+    return bool(np.count_nonzero(doubtful) > _RARE_TIES * len(known))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.compiled import kernel
-from .csr import Csr
+from .csr import Csr, fetch_ahead
 
 _NO_LIMIT = 2**31 - 1
 
@@ -55,6 +55,7 @@ def _traverse(
             head += 1
             if not unreached:  # a dense graph is covered long before its edges are all read
                 continue
+            fetch_ahead(matrix, order, head, tail)
             for entry in range(matrix.indptr[node], matrix.indptr[node + 1]):
                 neighbour = np.uint32(matrix.indices[np.uint64(entry)])
                 if parent[neighbour] < 0:
@@ -89,6 +90,7 @@ def _expand(
 ) -> int:
     head = 0
     while head < tail < len(nodes) and hops[head] < depth:
+        fetch_ahead(matrix, nodes, head, tail)
         for entry in range(matrix.indptr[nodes[head]], matrix.indptr[nodes[head] + 1]):
             neighbour = np.uint32(matrix.indices[np.uint64(entry)])
             if not seen[neighbour] and allowed[neighbour]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..runtime.compiled import kernel
 from ..runtime.threads import each
-from .csr import Csr
+from .csr import Csr, fetch_ahead
 from .traversal import Traversal
 
 _PARTS_PER_STAGE = 4
@@ -95,6 +95,7 @@ def _fill(matrix: Csr, out: Triangles, rank: np.ndarray, offsets: np.ndarray, pa
     low, high = offsets[start], offsets[stop]
     for row in range(start, stop):
         out.lower[row + part], out.upper[row + part] = low, high
+        fetch_ahead(matrix, out.order, row, stop)
         node = out.order[row]
         for entry in range(matrix.indptr[node], matrix.indptr[node + 1]):
             column = np.int64(rank[np.uint32(matrix.indices[np.uint64(entry)])])

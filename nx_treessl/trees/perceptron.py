@@ -16,7 +16,7 @@ from .harmonic import Ballot
 from .resistance import TreeKernel
 
 EPOCHS = 10
-BIAS = 0.03  # of a typical G⁺ᵥᵥ; more slows the learning down
+BIAS = 3  # the constant vector's eigenvalue, in typical G⁺ᵥᵥ; more favours the commonest class
 _LEVEL = 1e-12
 
 
@@ -41,8 +41,8 @@ def with_bias(forest: Forest) -> TreeKernel:
     tree, and a rare class would be forced on too many nodes."""
     tree_kernel = TreeKernel(forest)
     root, logs = tree_kernel.root, np.log(np.maximum(tree_kernel.diagonal(), 1e-300))
-    typical = np.exp(np.bincount(root, logs)[root] / np.bincount(root)[root])
-    tree_kernel.offset += BIAS * typical / 2
+    sizes = np.bincount(root)[root]
+    tree_kernel.offset += BIAS * np.exp(np.bincount(root, logs)[root] / sizes) / sizes / 2
     return tree_kernel
 
 
