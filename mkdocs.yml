@@ -1,5 +1,8 @@
 site_name: nx-treessl
-theme: readthedocs
+theme:
+  name: readthedocs
+  highlightjs: false # it would load from another host
+extra_css: [tables.css]
 nav:
   - Tutorial: index.md
   - Choosing a method: methods.md

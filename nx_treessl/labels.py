@@ -74,10 +74,8 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
         )
     number = {label: k for k, label in enumerate(classes)}
     numbers = np.fromiter(map(number.get, values, repeat(-1)), np.int64, len(values))
-    nodes, numbers = (
-        graph.positions(compress(names, (numbers >= 0).tolist())),
-        numbers[numbers >= 0],
-    )
+    nodes = graph.positions(compress(names, (numbers >= 0).tolist()))
+    numbers = numbers[numbers >= 0]
     distinct, first, which = np.unique(nodes, return_index=True, return_inverse=True)
     for at in np.flatnonzero(numbers != numbers[first][which]):  # a Series may repeat a node
         both = f"{classes[numbers[first[which[at]]]]!r} and {classes[numbers[at]]!r}"
@@ -119,9 +117,8 @@ def _columns(graph: PreparedGraph, labels: Any) -> tuple[Sequence[Hashable], Seq
             "labels must be a mapping or pandas Series of node → class, or the name of a node "
             f"attribute, not {type(labels).__name__}"
         )
-    return list(labels.keys()), list(labels.values()) if isinstance(
-        labels, Mapping
-    ) else labels.tolist()
+    values = list(labels.values()) if isinstance(labels, Mapping) else labels.tolist()
+    return list(labels.keys()), values
 
 
 def _hashable(value: Any) -> bool:

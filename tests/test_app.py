@@ -273,3 +273,9 @@ def test_the_layout_shows_communities_and_ignores_labels():
     assert distances[distances > 0].min() > 0.8
     first, second = (ts.draw(ts.classify(G, {v: "a", 70: "b"})).geometry for v in (0, 120))
     assert first == second
+
+
+def test_widely_spread_shades_use_a_log_scale():
+    paint = ts.draw(nx.path_graph(4), shade=[0, 1, 10, 100], title="G⁺").paint
+    assert paint["bar"] == {"title": "G⁺ (log scale)", "ends": ["≤ 1", "100"]}
+    assert paint["colour"] == pytest.approx([1, 1, 32.5, 64], abs=0.5)

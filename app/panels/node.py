@@ -1,5 +1,6 @@
 """One node: find it, label it, and see why it has its class."""
 
+import heapq
 import html
 from collections.abc import Hashable
 from itertools import islice
@@ -47,12 +48,10 @@ def show(desk: Desk) -> None:
             lambda: ts.explain(desk.graph, desk.labels, node, prediction),
         )
         _reasons(desk, why)
-    links = sorted(desk.graph.neighbors(node).items(), key=lambda link: -link[1])
+    links = desk.graph.neighbors(node)
     st.markdown(f"**Neighbours** ({len(links):,})")
-    nodes, weights = (
-        [other for other, _ in links[:_LISTED]],
-        [weight for _, weight in links[:_LISTED]],
-    )
+    nodes = heapq.nlargest(_LISTED, links, key=links.__getitem__)
+    weights = [links[other] for other in nodes]
     classes = [prediction and prediction[other] for other in nodes]
     node_table(desk, f"neighbours {node}", nodes, {"class": classes, "weight": weights})
 
@@ -109,18 +108,14 @@ def _heading(desk: Desk, node: Hashable) -> None:
     verdict = "No class yet" if prediction is None else "No class: no path leads to a seed"
     if prediction is not None and (label := prediction[node]) is not None:
         confidence = prediction.confidence[desk.graph.position(node)]
-        sure = (
-            f"{confidence:.0%} likely"
-            if prediction.method["name"] == "classify"
-            else f"lead {confidence:.2f}"
-        )
-        basis = (
-            "a seed"
-            if node in desk.labels
-            else "tied with another class"
-            if node in prediction.tied
-            else sure
-        )
+        if node in desk.labels:
+            basis = "a seed"
+        elif node in prediction.tied:
+            basis = "tied with another class"
+        elif prediction.method["name"] == "classify":
+            basis = f"{min(confidence, 0.99):.0%} likely"
+        else:
+            basis = f"lead {confidence:.2f}"
         colour = ts.class_colours(len(desk.classes))[desk.classes.index(label)]
         verdict = f"{dot(colour)} <b>{html.escape(label)}</b>, {basis}"
     heading = f'<b style="font-size:1.25rem">{name}</b>'

@@ -174,7 +174,8 @@ def _add_pasted(desk: Desk) -> str:
 
 def _propose(desk: Desk) -> None:
     st.caption(
-        "Well-linked nodes, grouped by their common neighbours. Rename the groups afterwards."
+        "Well-linked nodes, grouped by their common neighbours. If one group takes most of the "
+        "graph, undo, and raise Overlap or Skip top. Rename the groups afterwards."
     )
     first, second, third = st.columns(3)
     count = first.number_input("Classes", 1, 200, max(len(desk.classes), 2))
@@ -201,7 +202,8 @@ def _propose(desk: Desk) -> None:
         "group": (listed["group"] + 1).array,
     }
     node_table(desk, "candidates", list(listed.index), columns)
-    proposal = {str(node): f"group {group + 1}" for node, group in groups.items()}
+    digits = len(str(count))  # so that the names sort in order
+    proposal = {str(node): f"group {group + 1:0{digits}}" for node, group in groups.items()}
     kept = "Your own seeds stay as they are." if desk.labels else None
     st.button("Accept these groups", type="primary", on_click=_accept, args=(proposal,), help=kept)
 

@@ -30,9 +30,9 @@ METHODS: dict[str, Method] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation:
-    """What `evaluate` returns. ``print`` it for a summary.
+    """What `evaluate` returns. It prints as a summary.
 
     Attributes
     ----------
@@ -59,7 +59,7 @@ class Evaluation:
     predicted: dict[Hashable, Any]
     untested: tuple[Hashable, ...]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         lines = [
             f"accuracy {self.accuracy:.1%} and AUC {self.auc:.3f} on {len(self.predicted):,} labels"
         ]

@@ -14,9 +14,9 @@ from .automatic import Blend, classify
 from .options import Seed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
-    """What `explain` returns. ``print`` it for a summary.
+    """What `explain` returns. It prints as a summary.
 
     Attributes
     ----------
@@ -47,7 +47,7 @@ class Explanation:
     evidence: dict[str, float]
     is_seed: bool
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         if self.label is None:
             return f"{self.node!r} has no class: no path leads from it to a seed."
         why = "as it was labelled" if self.is_seed else f"with confidence {self.confidence:.2f}"

@@ -110,7 +110,7 @@ class GraphCanvas {
       const border = unreachable.has(at) || paint.values ? "#8a8f98" : fill;
       if (this.looks[at] === fill + border) return;
       this.looks[at] = fill + border;
-      const borderWidth = unreachable.has(at) || this.size < SPACING / 2 ? 1 : 0.25;
+      const borderWidth = unreachable.has(at) || this.size < SPACING / 2 ? 1 : paint.values ? 0.7 : 0.25;
       changed.push({ id: at, ...this.point(at), size: this.size, borderWidth, color: { background: fill, border } });
     });
     this.nodes.update(changed);

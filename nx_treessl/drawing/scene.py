@@ -18,6 +18,7 @@ SCALES = {
     "flag": ["#d5d8dc", "#d55e00"],
 }
 _MOST_EDGES = 25_000
+_LOG_RATIO = 20  # past it, an even scale would leave nearly every node white
 _BACKBONE, _MOST_SEEDS, _LEAST_SURE, _MOST_NEIGHBOURS = 1800, 600, 200, 300
 
 
@@ -113,7 +114,9 @@ def shading(
     else:
         raise InputError("shade must be a mapping of node → number, or a number for each node")
     known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    low, high = np.quantile(known, [0.02, 0.98] if len(known) > 200 else [0, 1])
+    # A lone node's G⁺ is 0, which says nothing of the range of the others.
+    typical = known[known != 0] if scale == "grey" and known.any() else known
+    low, high = np.quantile(typical, [0.02, 0.98] if len(known) > 200 else [0, 1])
     if scale == "flag" or low == high:
         low, high = (0, 1) if scale == "flag" else (known.min(), known.max())
     steps = np.linspace(0, 1, 64)
@@ -121,7 +124,10 @@ def shading(
     ramp = np.array(
         [np.interp(steps, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
     )
-    level = np.clip((values - low) / ((high - low) or 1), 0, 1) * (len(steps) - 1)
+    is_log = scale == "grey" and 0 < _LOG_RATIO * low < high
+    stretch = np.log if is_log else np.asarray
+    level = stretch(np.clip(values, low, high)) - stretch(low)
+    level *= (len(steps) - 1) / ((stretch(high) - stretch(low)) or 1)
     ends = [
         f"{'≤ ' * bool(low > known.min())}{low:.3g}",
         f"{'≥ ' * bool(high < known.max())}{high:.3g}",
@@ -133,5 +139,8 @@ def shading(
         ],
         "colour": np.where(np.isfinite(values), level.round() + 1, 0).astype(int).tolist(),
         "values": [f"{value:.3g}" if np.isfinite(value) else "" for value in values.tolist()],
-        "bar": {"title": title, "ends": ["no", "yes"] if scale == "flag" else ends},
+        "bar": {
+            "title": title + " (log scale)" * bool(is_log),
+            "ends": ["no", "yes"] if scale == "flag" else ends,
+        },
     }
