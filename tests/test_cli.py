@@ -154,5 +154,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
         while b"Learning on trees" not in os.read(leader, 4096):
             pass
         process.send_signal(signal.SIGINT)
-        assert process.wait(timeout=60) == 130
+        try:
+            assert process.wait(timeout=60) == 130
+        finally:
+            process.kill()
     os.close(leader)

@@ -58,3 +58,11 @@ def test_a_missed_tolerance_is_reported(monkeypatch):
     monkeypatch.setattr(graph_kernel, "QUICK_CORE", 0)
     with pytest.warns(UserWarning, match="reached a mean error"):
         ts.kernel_diagonal(nx.random_regular_graph(8, 300, seed=0), tol=1e-7, seed=0)
+
+
+@pytest.mark.parametrize("n", [300, 500, 1000])
+def test_an_estimate_on_a_regular_graph(monkeypatch, n):
+    monkeypatch.setattr(graph_kernel, "QUICK_CORE", 0)
+    G = nx.random_regular_graph(10, n, seed=0)
+    expected = laplacian_pinv(dense_weights(G)).diagonal()
+    assert np.abs(values(ts.kernel_diagonal(G, seed=0)) / expected - 1).mean() < 0.008

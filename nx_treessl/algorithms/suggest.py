@@ -103,9 +103,7 @@ def _choose(
         size = sizes[component[node]] * unlabelled[component[node]]
         return size < _NOTABLE_COMPONENT * len(graph), -(gain + size), node
 
-    appeal = np.where(
-        allowed, 1.5 * np.log(degrees) + np.log(need) + rng.gumbel(size=len(graph)), -np.inf
-    )
+    appeal = np.where(allowed, np.log(need) + rng.gumbel(size=len(graph)), -np.inf)
     ranked = np.argsort(-appeal)[: np.count_nonzero(allowed)]
     present, first = np.unique(component[ranked], return_index=True)
     openers = ranked[first[np.argsort(-(sizes * unlabelled)[present], kind="stable")[:n]]]

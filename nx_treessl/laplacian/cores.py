@@ -76,7 +76,12 @@ class ProbedCore(_Core):
         self._nulls = sp.csc_array((self.null, (np.arange(matrix.n), self.component)))
 
     def solve(self, vector: np.ndarray) -> np.ndarray:
-        return self.inverse(self.projected((vector / self.root)[:, None]), 1e-10)[:, 0] / self.root
+        scaled = (vector / self.root)[:, None]
+        # On a regular graph the projection can leave only rounding, still in the null space.
+        rhs = self.projected(self.projected(scaled))
+        if np.abs(rhs).max() <= 1e-13 * np.abs(scaled).max():
+            return np.zeros(len(vector))
+        return self.inverse(rhs, 1e-10)[:, 0] / self.root
 
     def projected(self, vectors: np.ndarray) -> np.ndarray:
         """Without their part in the null space of I − N."""

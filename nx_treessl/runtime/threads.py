@@ -1,18 +1,21 @@
 """One thread pool for all kernels. Results never depend on its size."""
 
+import atexit
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from functools import cache
-from typing import TypeVar
+from concurrent.futures import CancelledError
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 import numba
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_EXIT_SECONDS = 5
 _task = threading.local()
 
 
@@ -22,8 +25,31 @@ def thread_count() -> int:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(thread_count(), thread_name_prefix="nx-treessl")
+def _pool() -> SimpleQueue[Any]:
+    """The workers' queue. Ctrl-C can leave `concurrent.futures` with a lock held, and the
+    process unable to exit; a `SimpleQueue` is safe to interrupt."""
+    tasks: SimpleQueue[Any] = SimpleQueue()
+    workers = [
+        threading.Thread(target=_serve, args=(tasks,), name="nx-treessl", daemon=True)
+        for _ in range(thread_count())
+    ]
+    for worker in workers:
+        worker.start()
+
+    @atexit.register
+    def stop() -> None:  # no kernel may still be running when Python frees its arrays
+        tasks.put(None)
+        for worker in workers:
+            worker.join(_EXIT_SECONDS)
+
+    return tasks
+
+
+def _serve(tasks: SimpleQueue[Any]) -> None:
+    while task := tasks.get():
+        task()
+        del task  # an idle worker should keep no arrays alive
+    tasks.put(None)
 
 
 if hasattr(os, "register_at_fork"):  # a forked child inherits the pool but not its threads
@@ -44,19 +70,29 @@ def in_order(work: Callable[[T], R], items: Iterable[T], *, parallel: bool = Tru
         return
     abandoned = threading.Event()
 
-    def run(item: T) -> R:
+    def run(item: T, reply: SimpleQueue[Any]) -> None:
         _task.abandoned = abandoned
-        checkpoint()
-        return work(item)
+        try:
+            checkpoint()
+            reply.put((work(item), None))
+        except BaseException as error:
+            reply.put((None, error))
 
-    pending: deque[Future[R]] = deque()
+    def next_result() -> Any:
+        result, error = pending.popleft().get()
+        if error:
+            raise error
+        return result
+
+    pending: deque[SimpleQueue[Any]] = deque()
     try:
         for item in items:
-            pending.append(_pool().submit(run, item))
+            pending.append(SimpleQueue())
+            _pool().put(partial(run, item, pending[-1]))
             if len(pending) > threads:
-                yield pending.popleft().result()
+                yield next_result()
         while pending:
-            yield pending.popleft().result()
+            yield next_result()
     finally:
         abandoned.set()
 
