@@ -10,9 +10,9 @@ from ..convert.edge_list import EdgeList
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
-from ..trees.forest import Edges, depth_first, rooted
+from ..trees.forest import Edges, as_searched, depth_first, rooted
 from ..trees.resistance import TreeKernel
-from ..trees.sampling import KINDS
+from ..trees.sampling import KINDS, is_forest
 from .options import Seed, entropy, one_of
 
 
@@ -105,7 +105,9 @@ def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> 
     edges = _draw(graph, tree, root, seed)
 
     def build() -> TreeKernel:
-        return TreeKernel(depth_first(rooted(len(graph), edges)))
+        whole = graph.adjacency, graph.local_system.traversal
+        forest = as_searched(*whole) if is_forest(*whole) else rooted(len(graph), edges)
+        return TreeKernel(depth_first(forest))
 
     return graph.cached(("kernel", tree), build) if graph.sampler(tree).is_fixed else build()
 

@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import networkx as nx
 
@@ -14,7 +15,11 @@ from .parser import build_parser
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     try:
-        with warnings.catch_warnings(action="default", category=UserWarning), showing_progress():
+        with (
+            warnings.catch_warnings(action="default", category=UserWarning),
+            showing_progress(),
+            ExitStack() as args.resources,
+        ):
             warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
             args.run(args)
         sys.stdout.flush()

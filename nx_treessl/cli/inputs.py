@@ -61,7 +61,7 @@ def _on_cluster(args: Namespace) -> ts.PreparedGraph:
         )
     columns = edge_columns(list(table.columns), args.source, args.target, args.weight)
     roles = {table.columns[at]: role for role, at in columns._asdict().items() if at is not None}
-    args.client = Client(args.scheduler, timeout=10)  # kept alive by `args`
+    args.resources.enter_context(Client(args.scheduler, timeout=10))
     return ts.prepare(table[list(roles)].rename(columns=roles), directed=args.directed)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..linalg.csr import Csr
+from ..linalg.traversal import Traversal
 from ..runtime.compiled import kernel
 
 
@@ -32,6 +34,20 @@ def rooted(n: int, edges: Edges, root: int = -1) -> Forest:
     source, target = (np.array(end, np.int32) for end in edges[:2])
     _peel(source, target, 1 / edges.weights, root, np.zeros((n, 4), np.int32), forest)
     return forest
+
+
+def as_searched(matrix: Csr, traversal: Traversal) -> Forest:
+    """A graph that is itself a forest, which its search has already rooted."""
+    places, place = np.arange(matrix.n, dtype=np.int32), np.empty(matrix.n, np.int32)
+    place[traversal.order] = places
+    parent = place[traversal.parent[traversal.order]]
+    parent[parent == places] = -1
+    resistance = (parent >= 0).astype(np.float64)
+    if len(matrix.weights):
+        rows = matrix.rows()
+        upward = (matrix.indices == traversal.parent[rows]) & (matrix.indices != rows)
+        resistance[place[rows[upward]]] = 1 / matrix.weights[upward]
+    return Forest(place, parent, resistance)
 
 
 @kernel
