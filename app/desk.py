@@ -114,8 +114,9 @@ class Desk:
         shown = self.graph.display_names
         return str((shown and shown[self.graph.position(node)]) or node)
 
-    def save(self, graph: ts.PreparedGraph | None = None) -> None:
-        store.save(self.token, self.work, graph if self.work.graph_file or graph else self.graph)
+    def save(self) -> None:
+        # A sample's graph is stored with its first change.
+        store.save(self.token, self.work, None if self.work.graph_file else self.graph)
 
     def relabel(self, change: Change) -> None:
         self.work.relabel(change)

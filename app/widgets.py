@@ -18,6 +18,7 @@ import nx_treessl as ts
 
 from .desk import Desk, select
 
+ROW_HEIGHT = 28
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.2
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -52,7 +53,7 @@ def errors_shown() -> Iterator[None]:
 
 
 def action(change: Callable[..., str | None]) -> Callable[..., None]:
-    """A callback that gets the desk. What it returns, warns of or raises is shown on the page."""
+    """A callback that gets the desk. What it returns or raises is shown on the page."""
 
     @wraps(change)
     def run(*args: Any, **kwargs: Any) -> None:
@@ -95,6 +96,15 @@ def progress_shown(place: Any) -> Iterator[None]:
     place.empty()
 
 
+def table_size(rows: int, most: int) -> dict[str, Any]:
+    """Options for a compact table that scrolls past `most` rows."""
+    return {"row_height": ROW_HEIGHT, "height": 38 + ROW_HEIGHT * min(max(rows, 1), most)}
+
+
+def share_bar() -> Any:
+    return st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)
+
+
 def node_table(
     desk: Desk,
     key: str,
@@ -108,14 +118,12 @@ def node_table(
         for row, _ in st.session_state[key].selection.cells:
             select(nodes[row])
 
-    bar = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)
     st.dataframe(
         pd.DataFrame({"node": [desk.name(node) for node in nodes], **columns}),
         key=key,
         on_select=go,
         selection_mode="single-cell",
         hide_index=True,
-        row_height=28,
-        height=38 + 28 * min(max(len(nodes), 1), 7),
-        column_config=dict.fromkeys(shares, bar),
+        column_config=dict.fromkeys(shares, share_bar()),
+        **table_size(len(nodes), 7),
     )

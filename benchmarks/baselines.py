@@ -42,7 +42,7 @@ def kernel_block(T, nodes):
     return run
 
 
-def harmonic_on_trees(W, labels, n_trees, tree="mst"):
+def harmonic_on_trees(W, labels, n_trees):
     """SciPy's spanning trees, with ties broken by noise, and `splu` for the harmonic function."""
     upper, Y, rng = sp.triu(W, 1, "csr"), indicator(W.shape[0], labels), np.random.default_rng(0)
     free = ~Y.any(axis=1)
@@ -52,13 +52,8 @@ def harmonic_on_trees(W, labels, n_trees, tree="mst"):
         for _ in range(n_trees):
             lengths = upper.copy()
             lengths.data = (1 + 1e-9 * rng.random(upper.nnz)) / upper.data
-            if tree == "mst":
-                T = csgraph.minimum_spanning_tree(lengths, overwrite=True)
-                T.data = 1 / T.data
-            else:
-                _, parents, _ = csgraph.dijkstra(lengths, False, list(labels), True, min_only=True)
-                children = np.flatnonzero(parents >= 0)
-                T = sp.csr_array((np.ones(len(children)), (children, parents[children])), W.shape)
+            T = csgraph.minimum_spanning_tree(lengths, overwrite=True)
+            T.data = 1 / T.data
             T = (T + T.T).tocsr()[free]
             laplacian = sp.diags_array(T.sum(axis=1) * (1 + 1e-12) + 1e-300) - T[:, free]
             total = total + splu(laplacian.tocsc()).solve(T @ Y)

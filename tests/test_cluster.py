@@ -83,6 +83,11 @@ def test_the_trees_are_minimum_and_as_accurate(client):
         ts.spanning_tree(graph, seed=0).to_networkx().size("weight") for graph in (local, remote)
     ]
     assert weights[0] == weights[1]
+    kernels = [
+        ts.resistance_tree_kernel(graph, [0, 60], seed=0)
+        for graph in (remote, ts.spanning_tree(remote, seed=0))
+    ]
+    np.testing.assert_allclose(*kernels)
     truth = TRUTH | {900: None, 901: None}
     expected, found = (
         share_right(ts.tree_ensemble_predict(graph, LABELS, n_trees=41, seed=0), truth)

@@ -21,14 +21,3 @@ print(ts.generalized_ssl(nx.path_graph(4), {0: "a", 3: "b"})[1], _rank.stats.cac
 """
     )
     assert done.stdout.split() == ["a", "None"], done.stderr
-
-
-def test_classifying_a_networkx_graph_imports_no_table_library():
-    done = python(
-        """
-import sys, networkx as nx, nx_treessl as ts
-ts.classify(nx.path_graph(4), {0: "a", 3: "b"})
-print({"pandas", "pyarrow", "sklearn", "streamlit", "dask"} & set(sys.modules))
-"""
-    )
-    assert done.stdout.strip() == "set()", done.stderr

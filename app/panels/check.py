@@ -10,7 +10,7 @@ import nx_treessl as ts
 
 from ..desk import SEED, Desk, options_of
 from ..methods import DEFAULTS, family
-from ..widgets import literal, node_table
+from ..widgets import literal, node_table, table_size
 from .method import ALPHAS
 
 _FOLDS, _LISTED = 5, 100
@@ -80,11 +80,7 @@ def _accuracy(desk: Desk, _: ts.Prediction) -> None:
     confusion = result.confusion.rename(
         columns=lambda label: "(no path)" if label is None else label
     )
-    st.dataframe(
-        confusion.rename_axis(index=None, columns=None),
-        row_height=28,
-        height=38 + 28 * min(len(confusion), 8),
-    )
+    st.dataframe(confusion.rename_axis(index=None, columns=None), **table_size(len(confusion), 8))
     if wrong := [node for node, label in result.predicted.items() if label != desk.labels[node]][
         :_LISTED
     ]:

@@ -11,7 +11,7 @@ import streamlit as st
 import nx_treessl as ts
 
 from ..desk import SEED, Desk, select
-from ..widgets import action, dot, literal, node_table
+from ..widgets import ROW_HEIGHT, action, dot, literal, node_table, share_bar
 
 _BUTTONS, _LISTED = 12, 200
 
@@ -169,9 +169,10 @@ def _skip(desk: Desk) -> None:
 def _reasons(desk: Desk, why: ts.Explanation) -> None:
     if not why.is_seed:
         best = dict(islice(why.scores.items(), 4))
-        bar = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)
         table = pd.DataFrame({"class": list(best), "score": best.values()})
-        st.dataframe(table, hide_index=True, row_height=28, column_config={"score": bar})
+        st.dataframe(
+            table, hide_index=True, row_height=ROW_HEIGHT, column_config={"score": share_bar()}
+        )
     st.markdown("**Why: the seeds that reach it most**, its own class first")
     own = [seed for seed in why.shares if why.seed_classes[seed] == why.label][:3]
     seeds = own + [seed for seed in islice(why.shares, 5) if seed not in own][: 5 - len(own)]

@@ -10,7 +10,7 @@ import nx_treessl as ts
 
 from ..desk import Desk, named
 from ..store import Change
-from ..widgets import action, node_table, read_labels
+from ..widgets import ROW_HEIGHT, action, node_table, read_labels, table_size
 
 _EDITABLE = 5000
 
@@ -99,8 +99,7 @@ def _classes(desk: Desk) -> None:
     st.dataframe(
         pd.DataFrame(rows, columns=["class", "seeds", "nodes"]),
         hide_index=True,
-        row_height=28,
-        height=38 + 28 * min(len(rows), 8),
+        **table_size(len(rows), 8),
     )
     with st.form("classes", border=False, clear_on_submit=True):
         left, right = st.columns(2)
@@ -130,7 +129,7 @@ def _table(desk: Desk) -> None:
     table = pd.DataFrame({"node": list(shown), "class": list(shown.values())}, dtype="string")
     key = f"editor {desk.labels_key}"
     edited = st.data_editor(
-        table, key=key, num_rows="dynamic", hide_index=True, row_height=28, height=330
+        table, key=key, num_rows="dynamic", hide_index=True, row_height=ROW_HEIGHT, height=330
     )
     st.button(
         "Apply the edits",

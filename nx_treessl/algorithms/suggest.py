@@ -84,12 +84,13 @@ def _choose(
     need = 0.8 * doubt + 0.2 * doubt.mean() + 1e-9
     targets = rng.permutation(len(graph))[:_TARGETS]
     at_targets, share = places[targets], need[targets] * len(graph) / len(targets)
+    target_component = component[targets]
     # With many seeds, only very close nodes still tell us something about each other.
     sharpness = 2 * max(1, (len(seeds.nodes) + n) / places.shape[1]) ** 0.5
 
     def likeness(node: int) -> np.ndarray:
         alike = np.maximum(at_targets @ places[node], 0) ** sharpness * reliability[node]
-        return np.where(component[targets] == component[node], alike, 0)
+        return np.where(target_component == component[node], alike, 0)
 
     covered = np.zeros(len(targets))
     for node in rng.permutation(seeds.nodes)[:_TARGETS]:

@@ -103,13 +103,15 @@ def spanning_tree(
 def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> TreeKernel:
     """The kernel of one forest, kept with the graph if there is only one to draw."""
     edges = _draw(graph, tree, root, seed)
+    if not graph.sampler(tree).is_fixed:
+        return TreeKernel(depth_first(rooted(len(graph), edges)))
 
     def build() -> TreeKernel:
         whole = graph.adjacency, graph.local_system.traversal
         forest = as_searched(*whole) if is_forest(*whole) else rooted(len(graph), edges)
         return TreeKernel(depth_first(forest))
 
-    return graph.cached(("kernel", tree), build) if graph.sampler(tree).is_fixed else build()
+    return graph.cached(("kernel", tree), build)
 
 
 def listed_positions(graph: PreparedGraph, nodes: Iterable[Hashable]) -> np.ndarray:

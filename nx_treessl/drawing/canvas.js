@@ -117,7 +117,6 @@ class GraphCanvas {
     this.fillLegend();
     if (moved && paint.focus !== null) this.reveal(paint.focus);
     this.network.redraw();
-    this.root.dataset.paints = Number(this.root.dataset.paints ?? 0) + 1;
   }
 
   reveal(at) {

@@ -69,7 +69,7 @@ def geometry(graph: PreparedGraph, part: np.ndarray) -> dict[str, Any]:
             np.sort(np.random.default_rng(0).choice(len(edges), _MOST_EDGES, replace=False))
         ]
     shown = graph.display_names
-    points = layout(graph)[part] * np.sqrt(len(part) / max(len(graph), 1))
+    points = layout(graph)[part] * np.sqrt(len(part) / len(graph))
     return {
         "names": [(shown and shown[at]) or str(graph.nodes[at]) for at in part.tolist()],
         "positions": part.tolist(),

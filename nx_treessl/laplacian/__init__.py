@@ -11,10 +11,9 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from .cores import DenseCore, ProbedCore
-from .elimination import eliminate, without_loops
+from .elimination import SMALL_CORE, eliminate, without_loops
 from .probes import Probes
 
-_ALWAYS_DENSE = 200
 _FEWEST_PROBES, _MOST_PROBES = 16, 2048
 _DEFLATED = 64
 _DEFLATE_PAST = 256  # probes; beyond that, removing the smoothest directions is cheaper
@@ -24,9 +23,7 @@ class Pseudoinverse:
     def __init__(self, matrix: Csr, component: np.ndarray, dense_limit: int) -> None:
         self._component, self._sizes = component, np.bincount(component)[component]
         self._factor, core = eliminate(matrix, dense_limit)
-        self._core = (
-            DenseCore(core) if core.n <= max(dense_limit, _ALWAYS_DENSE) else ProbedCore(core)
-        )
+        self._core = DenseCore(core) if core.n <= max(dense_limit, SMALL_CORE) else ProbedCore(core)
 
     def times(self, vector: np.ndarray) -> np.ndarray:
         """G⁺ @ `vector`."""

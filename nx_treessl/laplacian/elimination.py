@@ -12,7 +12,7 @@ from ..runtime.errors import ConvergenceError
 from .factor import Factor
 
 _WIDE = 1e6  # past this ratio of weights, a dense inverse would lose the weakest
-_SMALL_CORE = 200
+SMALL_CORE = 200  # nodes; always worth a dense inverse
 _THIN = 3000  # a graph whose search fronts are as narrow as a plane's has a sparse factor
 _DEEP_ENTRIES = 3_000_000
 
@@ -36,7 +36,7 @@ def eliminate(matrix: Csr, dense_limit: int) -> tuple[Factor, Csr]:
     state = _State(without_loops(matrix.to_scipy()), np.arange(matrix.n, dtype=np.int32), ())
     state = _rounds(state, 1.1 * state.weights.nnz, 0.02)
     size, weights = len(state.nodes), matrix.weights
-    if 0 < size <= _SMALL_CORE and len(weights) and weights.max() > _WIDE * weights.min():
+    if 0 < size <= SMALL_CORE and len(weights) and weights.max() > _WIDE * weights.min():
         state = _rounds(state, np.inf, 0)
     elif size > 500 and _widest_front(Csr.from_scipy(state.weights)) <= min(_THIN, 10 * size**0.5):
         state = _factorized(state)
@@ -63,7 +63,7 @@ def _rounds(state: _State, most_entries: float, least_progress: float) -> _State
         chosen = np.zeros(len(nodes), bool)
         room = most_entries - weights.nnz
         _choose_unlinked(Csr.of(weights.indptr, weights.indices), order, float(room), chosen)
-        if chosen.sum() < least_progress * max(len(nodes), 2 * _SMALL_CORE):
+        if chosen.sum() < least_progress * max(len(nodes), 2 * SMALL_CORE):
             break
         stars = weights[chosen][:, ~chosen]
         sums = stars.sum(axis=1)

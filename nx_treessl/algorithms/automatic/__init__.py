@@ -73,8 +73,7 @@ def classify(
     model = Blend(weights, examples is not None, evidence.forests, fixed)
     report("Weighing the evidence")
     outcome = model.weigh(evidence, None)
-    outcome.scores[seeds.nodes] = 0
-    outcome.scores[seeds.nodes, seeds.labels] = 1
+    evidence.clamped(outcome.scores)
     return Prediction(graph, seeds, model, outcome=outcome)
 
 

@@ -89,7 +89,7 @@ class Evidence:
         yield "neighbours", _log_shares(walk, 0.1)
         yield "community", _log_shares(self._community(walk), 0.1)
         for _ in range(7):
-            walk = close.mean(self._clamped(walk))
+            walk = close.mean(self.clamped(walk))
         lift = walk - walk.sum(axis=0) / self.reached
         yield "harmonic_lift", self._squashed(lift)
         # Walks drift toward the class with most seeds; only held-out labels can vouch for that.
@@ -99,7 +99,7 @@ class Evidence:
             yield "degree", self._degree_likelihood()
             yield "even_walks", self._squashed(self._even_walks[0])
             yield "roles", np.arcsinh(_centred(self._roles[0]))
-            labelled = self._clamped(np.zeros_like(guess))
+            labelled = self.clamped(np.zeros_like(guess))
             yield "affinity", np.arcsinh(_centred(self._link_likelihood(labelled)))
         if self.forests:
             votes = np.zeros(guess.shape)
@@ -147,12 +147,14 @@ class Evidence:
     def _seeds_within_two_hops(self) -> Iterator[tuple[str, np.ndarray]]:
         plain, ways = self.views.plain, self.views.ways
         adjacent = plain.total(self.marks)
-        shares, two_hops = _vote(adjacent), _log_ratio(plain.total(adjacent / plain.degrees))
+        shares = _vote(adjacent)
         yield "adjacent_seeds", shares
         yield "adjacent_seeds_weighted", _log_ratio(plain.total(self.marks / plain.degrees))
-        if self.checked:
-            yield "two_hops", two_hops
-        if self.checked and len(ways) == 2:
+        if not self.checked:
+            return
+        two_hops = _log_ratio(plain.total(adjacent / plain.degrees))
+        yield "two_hops", two_hops
+        if len(ways) == 2:
             outward, inward = (way.total(self.marks) for way in ways)
             yield "out_links", _vote(outward) - shares
             yield "in_links", _vote(inward) - shares
@@ -167,7 +169,7 @@ class Evidence:
         means /= self.counts[:, None] + 2
         spread = profile.T @ profile / len(profile) + 0.2 * np.eye(profile.shape[1])
         slopes = np.linalg.solve(spread, means.T).T
-        return _table(slopes @ profile.T - 0.5 * (means * slopes).sum(axis=1, keepdims=True), True)
+        return _table((slopes @ profile.T - 0.5 * (means * slopes).sum(axis=1, keepdims=True)).T)
 
     @cached_property
     def _even_walks(self) -> tuple[np.ndarray, np.ndarray]:
@@ -210,9 +212,10 @@ class Evidence:
         if self.possible is not None:
             guess *= self.possible
         guess /= guess.sum(axis=1, keepdims=True) + _TINY
-        return self._clamped(guess)
+        return self.clamped(guess)
 
-    def _clamped(self, classes: np.ndarray) -> np.ndarray:
+    def clamped(self, classes: np.ndarray) -> np.ndarray:
+        """Give the seeds their own classes, in place."""
         classes[self.seeds.nodes] = 0
         classes[self.seeds.nodes, self.seeds.labels] = 1
         return classes
@@ -230,8 +233,8 @@ class Evidence:
         return np.arcsinh(centred, out=centred)
 
 
-def _table(values: np.ndarray, transposed: bool = False) -> np.ndarray:
-    return np.asfortranarray(values.T if transposed else values, np.float32)
+def _table(values: np.ndarray) -> np.ndarray:
+    return np.asfortranarray(values, np.float32)
 
 
 def _centred(scores: np.ndarray) -> np.ndarray:

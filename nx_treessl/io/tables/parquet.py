@@ -15,8 +15,8 @@ from .table import Table
 def read_parquet(source: Source) -> Table:
     """A file, or a folder of parts."""
     with parsed_as("Parquet"):
-        files = [pq.ParquetFile(part) for part in source.files] if source.path else []
-        files = files or [pq.ParquetFile(source.path or pa.BufferReader(source.data))]
+        parts = source.files if source.path else [pa.BufferReader(source.data)]
+        files = [pq.ParquetFile(part) for part in parts]
         groups = [
             f.metadata.row_group(at) for f in files for at in range(f.metadata.num_row_groups)
         ]
