@@ -257,7 +257,7 @@ def bandwidth(_):
         f"{sum(a.nbytes for a in arrays) / took / 1e9:.1f} GB/s",
         "",
     )
-    triangles = ts.prepare(generated(8).arcs).local_system.triangles(np.float32)
+    triangles = ts.prepare(generated(8).arcs).local_system.triangular(np.float32)
     n, entries = len(triangles.order), len(triangles.indices)
     for width in (2, 8):
         sweeps = Sweeps(triangles, 0.99, as_block(np.ones((n, width))), np.ones(width))

@@ -16,7 +16,7 @@ from .algorithms.explanation import Explanation, explain
 from .algorithms.generalized import generalized_ssl
 from .algorithms.generators import clustered_preferential_attachment
 from .algorithms.graph_kernel import kernel_diagonal, kernel_row
-from .algorithms.seeds import FewerGroupsWarning, seed_candidates, select_seeds
+from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
 from .algorithms.similar import rank_similar
 from .algorithms.similarity import similarity_graph
 from .algorithms.suggest import suggest_nodes

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import networkx as nx
 
 from nx_treessl.algorithms.generators import clustered_preferential_attachment
-from nx_treessl.algorithms.options import one_of
 from nx_treessl.algorithms.similarity import similarity_graph
+from nx_treessl.runtime.checks import check_choice
 
 SAMPLES = {
     "karate": "Friendships in a karate club that split in two (Zachary 1977, from NetworkX).",
@@ -27,7 +27,7 @@ def load_sample(name: str) -> nx.Graph:
     >>> ts.load_sample("karate").nodes[0]["class"]
     'Mr. Hi'
     """
-    G, classes = _MAKERS[one_of("name", name, SAMPLES)]()
+    G, classes = _MAKERS[check_choice("name", name, SAMPLES)]()
     G.graph.clear()
     G.graph.update(name=name, description=SAMPLES[name])
     for node, label in zip(G, classes, strict=True):

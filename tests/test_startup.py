@@ -1,5 +1,13 @@
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nx_treessl as ts
+from nx_treessl.runtime.jit import compiled
 
 
 def python(code):
@@ -21,3 +29,28 @@ print(ts.generalized_ssl(nx.path_graph(4), {0: "a", 3: "b"})[1], _rank.stats.cac
 """
     )
     assert done.stdout.split() == ["a", "None"], done.stderr
+
+
+def test_a_change_to_an_inlined_function_reaches_the_loops_that_use_it(tmp_path):
+    copy = tmp_path / "nx_treessl"
+    shutil.copytree(Path(ts.__file__).parent, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    (copy / "outer.py").write_text(
+        "from .runtime.jit import compiled\nfrom .inner import value\n"
+        "@compiled\ndef outer():\n    return value()\n"
+    )
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n"
+    code += "from nx_treessl.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+    for value, cache_hits in ((1, 0), (1, 1), (22, 0)):
+        (copy / "inner.py").write_text(
+            f"from .runtime.jit import inlined\n@inlined\ndef value():\n    return {value}\n"
+        )
+        assert python(code).stdout.split() == [str(value), str(cache_hits)]
+
+
+def test_this_numba_can_do_without_reference_counting():
+    @compiled
+    def allocate():
+        return np.zeros(3).sum()
+
+    with pytest.raises(Exception, match=r"NRT|returning of array"):
+        allocate()

@@ -171,10 +171,8 @@ def test_perceptron_equals_one_on_the_dense_kernel(seed):
         perceptron.with_bias(forest), forest.place[seeds], labels, 3, np.random.default_rng(0)
     )
     np.testing.assert_allclose(found, expected, atol=1e-9)
-    ballot = perceptron.perceptron(forest, seeds, labels, 3, np.random.default_rng(0))
-    assert (
-        ballot.values[ballot.row].argmax(axis=1) == (K[:, seeds] @ expected).argmax(axis=1)
-    ).all()
+    votes = perceptron.perceptron(forest, seeds, labels, 3, np.random.default_rng(0))
+    assert (votes.values[votes.row].argmax(axis=1) == (K[:, seeds] @ expected).argmax(axis=1)).all()
 
 
 @pytest.mark.parametrize("seed", range(12))

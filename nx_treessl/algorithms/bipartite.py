@@ -12,9 +12,9 @@ from ..convert.direction import from_listed
 from ..graph import Nodes, PreparedGraph
 from ..labels import is_missing
 from ..linalg.csr import Csr
+from ..runtime.checks import check_choice, check_integer
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
-from .options import one_of, whole
 
 _PARTNERS = 5  # on either side, in a shuffled ring
 
@@ -44,9 +44,9 @@ def project_bipartite(pairs: Any, onto: str = "users", *, max_shared: int = 2000
     >>> ts.project_bipartite(pairs).neighbors("ann")
     {'bo': 2.0, 'cy': 1.0}
     """
-    max_shared = whole("max_shared", max_shared, 2 * _PARTNERS)
+    max_shared = check_integer("max_shared", max_shared, 2 * _PARTNERS)
     users, items, incidence = _incidence(pairs)
-    if one_of("onto", onto, ("users", "items")) == "items":
+    if check_choice("onto", onto, ("users", "items")) == "items":
         users, incidence = items, incidence.T
     incidence = sp.csc_array(incidence, dtype=np.float64)
     sizes = np.diff(incidence.indptr).astype(np.int64)

@@ -12,11 +12,11 @@ from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..labels import folds as deal
 from ..prediction import Prediction
+from ..runtime.checks import RandomSeed, check_choice, check_integer, resolve_seed
 from ..runtime.errors import InputError
 from ..runtime.progress import on_progress, tracked
 from .automatic import classify
 from .generalized import generalized_ssl
-from .options import Seed, entropy, one_of, whole
 from .tree_ensemble import tree_ensemble_predict
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def evaluate(
     *,
     folds: int = 10,
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
     **options: Any,
 ) -> Evaluation:
     """Hide each part of the labels in turn, and see how well a method predicts it.
@@ -111,8 +111,8 @@ def evaluate(
     >>> round(result.accuracy, 2), result.untested
     (0.97, ())
     """
-    run = method if callable(method) else METHODS[one_of("method", method, METHODS)]
-    fixed, graph = entropy(seed), convert(G, weight)
+    run = method if callable(method) else METHODS[check_choice("method", method, METHODS)]
+    fixed, graph = resolve_seed(seed), convert(G, weight)
     if "seed" in signature(run).parameters:
         options["seed"] = fixed
     seeds = encode(graph, labels)
@@ -121,7 +121,7 @@ def evaluate(
         raise InputError(
             "too few labels to test: it takes two classes, and two labels in one of them"
         )
-    fold = deal(seeds.labels, whole("folds", folds, 2), np.random.default_rng(fixed))
+    fold = deal(seeds.labels, check_integer("folds", folds, 2), np.random.default_rng(fixed))
     tested = counts[seeds.labels] > 1
     choice, shares = np.zeros(len(fold), int), np.zeros((len(fold), len(counts)))
     numbers = np.unique(fold[tested])

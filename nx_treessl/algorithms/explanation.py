@@ -9,9 +9,9 @@ import numpy as np
 from ..convert import convert
 from ..labels import Labels, encode
 from ..prediction import Prediction
+from ..runtime.checks import RandomSeed
 from ..runtime.errors import InputError
 from .automatic import Blend, classify
-from .options import Seed
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +67,7 @@ def explain(
     prediction: Prediction | None = None,
     *,
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> Explanation:
     """Say why `node` has its class in a prediction.
 

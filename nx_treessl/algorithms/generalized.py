@@ -10,10 +10,10 @@ from ..convert import convert
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.diffusion import Diffusion, diffuse
-from ..linalg.field import Sources
+from ..linalg.solution import Sources
 from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..runtime.checks import check_number
 from ..runtime.errors import InputError
-from .options import between
 
 
 def generalized_ssl(
@@ -84,12 +84,12 @@ def generalized_ssl(
     if alpha is not None and mu is not None:
         raise InputError("give alpha or mu, not both: alpha = 2 / (2 + mu)")
     if mu is not None:
-        alpha = 2 / (2 + between("mu", mu, 0))
+        alpha = 2 / (2 + check_number("mu", mu, 0))
     model = Generalized(
-        between("sigma", sigma),
-        between("alpha", 0.99 if alpha is None else alpha, 0, 1),
+        check_number("sigma", sigma),
+        check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
         bool(balance),
-        between("tol", tol, 0, 1),
+        check_number("tol", tol, 0, 1),
     )
     graph = convert(G, weight)
     return Prediction(graph, encode(graph, labels), model)

@@ -6,8 +6,8 @@ from numbers import Real
 import networkx as nx
 import numpy as np
 
+from ..runtime.checks import RandomSeed, check_integer, resolve_seed
 from ..runtime.errors import InputError
-from .options import Seed, entropy, whole
 
 
 def clustered_preferential_attachment(
@@ -15,7 +15,7 @@ def clustered_preferential_attachment(
     *,
     links: int = 2,
     within: float = 0.98,
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> nx.Graph:
     """A growing graph whose nodes link mostly within their class, and prefer busy nodes.
 
@@ -44,12 +44,15 @@ def clustered_preferential_attachment(
     >>> len(G), G.nodes[35]["class"]
     (40, 1)
     """
-    sizes, links = [whole("each size", size, 2) for size in sizes], whole("links", links, 1)
+    sizes, links = (
+        [check_integer("each size", size, 2) for size in sizes],
+        check_integer("links", links, 1),
+    )
     if not sizes:
         raise InputError("sizes must name at least one class")
     if not isinstance(within, Real) or not 0 <= within <= 1:
         raise InputError(f"within must be a probability, not {within!r}")
-    rng = np.random.default_rng(entropy(seed))
+    rng = np.random.default_rng(resolve_seed(seed))
     classes = np.repeat(np.arange(len(sizes)), sizes).tolist()
     firsts = (np.cumsum(sizes) - sizes).tolist()
     G = nx.Graph()

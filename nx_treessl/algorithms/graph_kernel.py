@@ -9,9 +9,9 @@ import numpy as np
 from ..convert import convert
 from ..graph import PreparedGraph
 from ..laplacian import Pseudoinverse
+from ..runtime.checks import RandomSeed, check_number, resolve_seed
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
-from .options import Seed, between, entropy
 
 QUICK_CORE = 4000  # nodes; a dense inverse of this size takes about a second
 
@@ -29,7 +29,7 @@ class Diagonal(dict[Hashable, float]):
 
 
 def kernel_diagonal(
-    G: Any, *, tol: float = 0.005, weight: Hashable = "weight", seed: Seed = None
+    G: Any, *, tol: float = 0.005, weight: Hashable = "weight", seed: RandomSeed = None
 ) -> Diagonal:
     """G⁺ᵥᵥ for every node: low at the well-connected centre, high at the fringe.
 
@@ -61,7 +61,7 @@ def kernel_diagonal(
     >>> round(diagonal[0] * 144, 6), diagonal.error
     (11.0, 0.0)
     """
-    tol, rng = between("tol", tol, 0, 1), np.random.default_rng(entropy(seed))
+    tol, rng = check_number("tol", tol, 0, 1), np.random.default_rng(resolve_seed(seed))
     graph = convert(G, weight)
     values, error = pseudoinverse(graph, QUICK_CORE).diagonal(tol, rng)
     if error > tol:

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..convert import convert
 from ..labels import Seeds
+from ..runtime.checks import check_integer, check_number
 from ..runtime.errors import InputError
 from .generalized import Generalized
-from .options import between, whole
 from .tree_kernel import listed_positions
 
 
@@ -49,8 +49,8 @@ def rank_similar(
     >>> list(ts.rank_similar(nx.path_graph(6), [5], 3))
     [4, 3, 2]
     """
-    model = Generalized(alpha=between("alpha", alpha, 0, 1), tol=1e-8)
-    count = None if n is None else whole("n", n, 0)
+    model = Generalized(alpha=check_number("alpha", alpha, 0, 1), tol=1e-8)
+    count = None if n is None else check_integer("n", n, 0)
     graph = convert(G, weight)
     examples = np.unique(listed_positions(graph, nodes))
     if not len(examples):

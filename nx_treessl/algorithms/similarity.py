@@ -9,9 +9,9 @@ import scipy.sparse as sp
 from ..convert import is_instance
 from ..convert.edge_list import EdgeList
 from ..graph import Nodes, PreparedGraph
+from ..runtime.checks import check_integer, check_number
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
-from .options import between, whole
 
 _FAINTEST = 1e-30  # an outlier keeps its edges, which exp would round to nothing
 
@@ -57,13 +57,13 @@ def similarity_graph(
     if not np.isfinite(rows.data if sp.issparse(rows) else rows).all():
         bad = int(np.argmin(np.isfinite(abs(rows).sum(axis=1))))
         raise InputError(f"row {names[bad]!r} has a missing or infinite value")
-    k = min(whole("k", k, 1), n - 1)
+    k = min(check_integer("k", k, 1), n - 1)
     require_memory(100 * n * k, f"{k:,} neighbours for each of {n:,} rows", "lower k")
     if not sp.issparse(rows):
         rows = rows - rows.mean(axis=0)  # the search loses digits far from the origin
     distances, nearest = NearestNeighbors(n_neighbors=k, n_jobs=-1).fit(rows).kneighbors()
     squares = distances**2
-    gamma = squares[:, -1].mean() or 1.0 if gamma is None else between("gamma", gamma, 0)
+    gamma = squares[:, -1].mean() or 1.0 if gamma is None else check_number("gamma", gamma, 0)
     weights = np.maximum(np.exp(-squares / gamma), _FAINTEST)
     arcs = sp.csr_array((weights.ravel(), nearest.ravel(), np.arange(0, n * k + 1, k)), (n, n))
     upper = sp.triu(arcs.maximum(arcs.T), format="coo")

@@ -10,9 +10,9 @@ from ..convert import convert
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.spectrum import leading_eigenpairs
+from ..runtime.checks import RandomSeed, check_integer, resolve_seed
 from .automatic import classify
 from .automatic.views import views_of
-from .options import Seed, entropy, whole
 from .tree_kernel import listed_positions
 
 _CANDIDATES, _TARGETS = 1500, 3000
@@ -26,7 +26,7 @@ def suggest_nodes(
     *,
     exclude: Iterable[Hashable] = (),
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> list[Hashable]:
     """The unlabelled nodes most worth labelling next, best first.
 
@@ -55,7 +55,7 @@ def suggest_nodes(
     >>> sorted(node < 7 for node in ts.suggest_nodes(G, {}, 2, seed=0))
     [False, True]
     """
-    n, fixed = whole("n", n, 0), entropy(seed)
+    n, fixed = check_integer("n", n, 0), resolve_seed(seed)
     graph = convert(G, weight)
     seeds = encode(graph, labels, allow_none=True)
     allowed = np.ones(len(graph), bool)

@@ -11,13 +11,13 @@ from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.ranking import rank
 from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..runtime.checks import RandomSeed, check_choice, check_integer, resolve_seed
 from ..runtime.progress import tracked
 from ..runtime.threads import in_order, thread_count
 from ..trees.forest import Forest, rooted
 from ..trees.harmonic import first_meetings, harmonic
 from ..trees.perceptron import perceptron, train, with_bias
-from ..trees.sampling import KINDS
-from .options import Seed, entropy, one_of, whole
+from ..trees.sampling import TREE_KINDS
 from .tree_kernel import listed_positions
 
 R = TypeVar("R")
@@ -36,7 +36,7 @@ def tree_ensemble_predict(
     learner: str = "harmonic",
     nodes: Iterable[Hashable] | None = None,
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> Prediction:
     """Classify nodes on many spanning trees of the graph, and average the answers.
 
@@ -87,10 +87,10 @@ def tree_ensemble_predict(
     M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
     model = TreeEnsemble(
-        whole("n_trees", n_trees, 1),
-        one_of("tree", tree, KINDS),
-        one_of("learner", learner, LEARNERS),
-        entropy(seed),
+        check_integer("n_trees", n_trees, 1),
+        check_choice("tree", tree, TREE_KINDS),
+        check_choice("learner", learner, LEARNERS),
+        resolve_seed(seed),
     )
     graph = convert(G, weight)
     seeds = encode(graph, labels)
@@ -114,10 +114,10 @@ class TreeEnsemble:
         asked = len(graph) if rows is None else len(rows)
         require_room_for_scores(len(graph), seeds, asked / len(graph) + per_thread * thread_count())
         scores, count = np.zeros((asked, n_classes)), 0
-        for ballot in self.on_trees(
+        for votes in self.on_trees(
             graph, lambda forest, rng: learn(forest, seeds.nodes, seeds.labels, n_classes, rng)
         ):
-            ballot.add_to(scores, rows)
+            votes.add_to(scores, rows)
             count += 1
         scores /= count
         return Outcome(scores, *rank(scores, _ACCURACY))

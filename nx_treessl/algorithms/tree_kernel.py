@@ -8,12 +8,12 @@ import numpy as np
 from ..convert import convert
 from ..convert.edge_list import EdgeList
 from ..graph import PreparedGraph
+from ..runtime.checks import RandomSeed, check_choice, resolve_seed
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 from ..trees.forest import Edges, as_searched, depth_first, rooted
 from ..trees.resistance import TreeKernel
-from ..trees.sampling import KINDS, is_forest
-from .options import Seed, entropy, one_of
+from ..trees.sampling import TREE_KINDS, is_forest
 
 
 def resistance_tree_kernel(
@@ -23,7 +23,7 @@ def resistance_tree_kernel(
     tree: str = "mst",
     root: Hashable = None,
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> np.ndarray:
     """A block of the Laplacian pseudoinverse G⁺ of one spanning forest of G.
 
@@ -87,7 +87,7 @@ def spanning_tree(
     tree: str = "mst",
     root: Hashable = None,
     weight: Hashable = "weight",
-    seed: Seed = None,
+    seed: RandomSeed = None,
 ) -> PreparedGraph:
     """The spanning forest that `resistance_tree_kernel` uses, given the same arguments.
 
@@ -100,7 +100,7 @@ def spanning_tree(
     return EdgeList(graph._nodes, *_draw(graph, tree, root, seed), directed=False).to_graph()
 
 
-def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> TreeKernel:
+def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: RandomSeed) -> TreeKernel:
     """The kernel of one forest, kept with the graph if there is only one to draw."""
     edges = _draw(graph, tree, root, seed)
     if not graph.sampler(tree).is_fixed:
@@ -123,9 +123,9 @@ def listed_positions(graph: PreparedGraph, nodes: Iterable[Hashable]) -> np.ndar
     return graph.positions(nodes)
 
 
-def _draw(graph: PreparedGraph, tree: str, root: Hashable, seed: Seed) -> Edges:
-    one_of("tree", tree, KINDS)
+def _draw(graph: PreparedGraph, tree: str, root: Hashable, seed: RandomSeed) -> Edges:
+    check_choice("tree", tree, TREE_KINDS)
     if not len(graph):
         raise InputError("the graph is empty: it has no nodes to span")
     start = None if root is None else graph.position(root)
-    return graph.sampler(tree).draw(np.random.default_rng([entropy(seed), 0]), start)
+    return graph.sampler(tree).draw(np.random.default_rng([resolve_seed(seed), 0]), start)

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..algorithms.tree_ensemble import LEARNERS
-from ..trees.sampling import KINDS
+from ..trees.sampling import TREE_KINDS
 from . import commands
 from .inputs import METHODS
 
@@ -124,7 +124,7 @@ def build_parser() -> argparse.ArgumentParser:
         _output,
     )
     add("--nodes", nargs="+", metavar="NODE", help="the rows and columns (all)")
-    add("--tree", choices=KINDS, help="the kind of spanning tree (mst)")
+    add("--tree", choices=TREE_KINDS, help="the kind of spanning tree (mst)")
     add("--root", metavar="NODE", help="the root of a shortest-path tree")
     add(
         "--diagonal",
@@ -223,7 +223,7 @@ def _method(parser: argparse.ArgumentParser) -> None:
         help="generalized: give the classes equal mass (yes)",
     )
     add("--tol", type=float, help="generalized: the solver's tolerance (1e-6)")
-    add("--tree", choices=KINDS, help="trees: their kind (mst)")
+    add("--tree", choices=TREE_KINDS, help="trees: their kind (mst)")
     add("--n-trees", type=int, metavar="N", help="trees: how many (21)")
     add("--learner", choices=LEARNERS, help="trees: the learner (harmonic)")
 

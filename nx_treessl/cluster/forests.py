@@ -6,8 +6,8 @@ spanning forest of the blocks' own forests is the graph's.
 
 import numpy as np
 
-from ..runtime.compiled import kernel
 from ..runtime.hashing import pair_hash
+from ..runtime.jit import compiled
 from ..trees.forest import Edges
 from ..trees.union_find import kruskal, leaders, singletons
 from .blocks import Block, Blocks, reduce_in_pairs
@@ -55,7 +55,7 @@ def _forest(edges: Edges, n: int, salt: int) -> Edges:
     return Edges(source[kept], target[kept], weights[kept])
 
 
-@kernel
+@compiled
 def _hash_edges(source: np.ndarray, target: np.ndarray, salt: int, keys: np.ndarray) -> None:
     for edge in range(len(keys)):
         keys[edge] = pair_hash(source[edge], target[edge], salt)

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .direction import Layout, from_listed
 from .weights import check_weights
 
@@ -75,7 +75,7 @@ def _halves_both_ways(
     )
 
 
-@kernel
+@compiled
 def _renumber(source: np.ndarray, target: np.ndarray, number: np.ndarray, order: np.ndarray) -> int:
     count = 0
     for edge in range(len(source)):

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..runtime.compiled import kernel
 from ..runtime.hashing import below
+from ..runtime.jit import compiled
 
 
-@kernel
+@compiled
 def pull_and_push(
     matrix: Csr,
     points: np.ndarray,
@@ -50,7 +50,7 @@ def pull_and_push(
         points[node, 0], points[node, 1] = x, y
 
 
-@kernel
+@compiled
 def separate(points: np.ndarray, order: np.ndarray, gap: float) -> None:
     """Nudge apart the points nearer than `gap`, given their `order` from left to right."""
     for at in range(len(order)):

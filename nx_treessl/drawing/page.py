@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.options import one_of
+from ..algorithms.options import check_choice
 from ..convert import convert
 from ..io.output import writing
 from ..io.source import File
@@ -61,7 +61,7 @@ def draw(
     >>> prediction = ts.classify(nx.karate_club_graph(), {0: "Mr. Hi", 33: "Officer"})
     >>> ts.draw(prediction).save("karate.html")
     """
-    return Drawing(subject, shade, title, one_of("scale", scale, scene.SCALES), tree, focus)
+    return Drawing(subject, shade, title, check_choice("scale", scale, scene.SCALES), tree, focus)
 
 
 class Drawing:

@@ -76,7 +76,7 @@ def read_labels(
     {0: 'Mr. Hi', 33: 'Officer'}
     """
     file, finder = Source(path, encoding), NodeFinder(convert(graph))
-    with file.blamed():
+    with file.errors_prefixed():
         options = Options(delimiter=delimiter, sheet=sheet)
         table = read_table(file, identify(file, None), options, _is_header)
         if len(table.names) < 2:

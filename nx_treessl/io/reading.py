@@ -111,7 +111,7 @@ def read_graph(
         format, source, target, weight, header, delimiter, decimal, sheet, ignore_case
     )
     files: tuple[Path, ...] = file.files
-    with file.blamed():
+    with file.errors_prefixed():
         kind = identify(file, format)
         if kind == "treessl":
             graph = convert(open_stored(file), weight, directed)
@@ -124,7 +124,7 @@ def read_graph(
     if nodes is not None:
         node_file = Source(nodes, encoding)
         files += node_file.files
-        with node_file.blamed():
+        with node_file.errors_prefixed():
             table = read_table(node_file, identify(node_file, None), Options(), is_node_header)
             edges = with_node_table(edges, table)
     found = {"format": kind} | ({"encoding": file.encoding} if file.encoding else {})
@@ -133,7 +133,7 @@ def read_graph(
         warnings.warn(f"{file.name}: {edges.report['note']}", stacklevel=2)
     pa.default_memory_pool().release_unused()  # Arrow would keep the table's gigabytes
     report("Building the graph")
-    with file.blamed():
+    with file.errors_prefixed():
         graph = edges.to_graph(directed)
     graph._files = files
     return graph

@@ -55,7 +55,7 @@ class Source:
         if path and path.is_file() and not packer:
             self.path = path
             return
-        with self.blamed():
+        with self.errors_prefixed():
             data = self.head + stream.read()
             self.data = _unpacked(packer, data) if packer else data
         self.head = self.data[:_HEAD]
@@ -105,7 +105,7 @@ class Source:
         return self.utf8.decode()
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def errors_prefixed(self) -> Iterator[None]:
         """Put the file's name before any input error."""
         try:
             yield

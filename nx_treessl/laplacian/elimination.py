@@ -7,8 +7,8 @@ import scipy.sparse as sp
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import around, traverse
-from ..runtime.compiled import kernel
 from ..runtime.errors import ConvergenceError
+from ..runtime.jit import compiled
 from .factor import Factor
 
 _WIDE = 1e6  # past this ratio of weights, a dense inverse would lose the weakest
@@ -79,7 +79,7 @@ def _rounds(state: _State, most_entries: float, least_progress: float) -> _State
     return state
 
 
-@kernel
+@compiled
 def _choose_unlinked(matrix: Csr, order: np.ndarray, room: float, chosen: np.ndarray) -> None:
     for node in order:
         count = matrix.indptr[node + 1] - matrix.indptr[node]

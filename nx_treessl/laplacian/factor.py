@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr, weight_at
-from ..runtime.compiled import helper, kernel
+from ..runtime.jit import compiled, inlined
 from ..runtime.threads import checkpoint
 
 _ROWS_PER_CALL = 500
@@ -49,14 +49,14 @@ class Factor(NamedTuple):
         return values
 
 
-@kernel
+@compiled
 def _forward(later: Csr, eliminated: int, values: np.ndarray) -> None:
     for row in range(eliminated):
         for entry in range(later.indptr[row], later.indptr[row + 1]):
             values[later.indices[entry]] += weight_at(later, entry) * values[row]
 
 
-@kernel
+@compiled
 def _backward(later: Csr, resistance: np.ndarray, values: np.ndarray) -> None:
     for row in range(len(resistance) - 1, -1, -1):
         values[row] *= resistance[row]
@@ -64,7 +64,7 @@ def _backward(later: Csr, resistance: np.ndarray, values: np.ndarray) -> None:
             values[row] += weight_at(later, entry) * values[later.indices[entry]]
 
 
-@kernel
+@compiled
 def _recur(later: Csr, start: int, stop: int, diagonal: np.ndarray, entries: np.ndarray) -> None:
     indptr, indices, _ = later
     for row in range(stop - 1, start - 1, -1):
@@ -83,7 +83,7 @@ def _recur(later: Csr, start: int, stop: int, diagonal: np.ndarray, entries: np.
             diagonal[row] += share * entries[first]
 
 
-@helper
+@inlined
 def _search(indices: np.ndarray, low: int, high: int, wanted: int) -> int:
     while low < high:
         middle = (low + high) // 2

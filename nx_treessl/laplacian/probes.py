@@ -4,7 +4,7 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.spectrum import leading_eigenpairs
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from ..runtime.progress import report
 from ..trees.forest import depth_first, rooted
 from ..trees.mst import MinimumTrees
@@ -104,7 +104,7 @@ def _close_nodes_together(core: ProbedCore, rng: np.random.Generator) -> np.ndar
     return depth_first(rooted(matrix.n, trees.draw(rng))).place
 
 
-@kernel
+@compiled
 def _add_products(
     u: np.ndarray, v: np.ndarray, a: np.ndarray, b: np.ndarray, sums: np.ndarray
 ) -> None:

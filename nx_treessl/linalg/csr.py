@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import scipy.sparse as sp
 
-from ..runtime.compiled import helper, kernel
+from ..runtime.jit import compiled, inlined
 from ..runtime.threads import each, thread_count
 from .lanes import prefetch
 
@@ -104,12 +104,12 @@ def frozen(values: Any, dtype: Any) -> np.ndarray:
     return view
 
 
-@helper
+@inlined
 def weight_at(matrix: Csr, entry: int) -> float:
     return matrix.weights[entry] if len(matrix.weights) else 1.0
 
 
-@helper
+@inlined
 def fetch_ahead(matrix: Csr, queue: np.ndarray, at: int, stop: int) -> None:
     """While reading row ``queue[at]``, bring later rows of ``queue[:stop]`` into the cache."""
     if at + 12 < stop:
@@ -120,7 +120,7 @@ def fetch_ahead(matrix: Csr, queue: np.ndarray, at: int, stop: int) -> None:
             prefetch(matrix.weights, start, (0,))
 
 
-@kernel
+@compiled
 def _copy_induced(
     matrix: Csr,
     nodes: np.ndarray,

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..runtime.errors import ConvergenceError
 from .far import resolve_far
-from .field import Field, Sources
 from .ranking import Ranking, rank
+from .solution import Solution, Sources
 from .system import System
 
 _BOUNDARY = 1e-2
@@ -31,33 +31,35 @@ def diffuse(
 ) -> Diffusion:
     """Solve to `tol`, and further wherever that leaves the best column in doubt."""
     for working_tol in (tol, tol * 1e-2, tol * 1e-4):
-        field = Field(system, alpha, sources, working_tol, strict=working_tol == tol)
-        far, accuracy, ranking = _assess(field, reachable)
+        solution = Solution(system, alpha, sources, working_tol, strict=working_tol == tol)
+        far, accuracy, ranking = _assess(solution, reachable)
         if _too_close_to_call(ranking, accuracy, reachable & ~far):
-            field.sharpen(1e-5 if field.n <= _SMALL else 3e-3)
-            far, accuracy, ranking = _assess(field, reachable)
-        if not far.any() and field.values.min() >= 0 and field.residual <= tol:
-            return Diffusion(field.values, np.zeros(field.n, np.int32), accuracy, ranking)
-        exponents = resolve_far(field, far, accuracy) if far.any() else np.zeros(field.n, np.int32)
-        np.maximum(field.values, 0, out=field.values)
-        if field.satisfies(tol, exponents):
-            return Diffusion(field.values, exponents, accuracy, rank(field.values, accuracy))
+            solution.sharpen(1e-5 if solution.n <= _SMALL else 3e-3)
+            far, accuracy, ranking = _assess(solution, reachable)
+        if not far.any() and solution.values.min() >= 0 and solution.residual <= tol:
+            return Diffusion(solution.values, np.zeros(solution.n, np.int32), accuracy, ranking)
+        exponents = (
+            resolve_far(solution, far, accuracy) if far.any() else np.zeros(solution.n, np.int32)
+        )
+        np.maximum(solution.values, 0, out=solution.values)
+        if solution.satisfies(tol, exponents):
+            return Diffusion(solution.values, exponents, accuracy, rank(solution.values, accuracy))
     raise ConvergenceError(f"the solver could not hold tol={tol:g}; raise tol or lower alpha")
 
 
-def _assess(field: Field, reachable: np.ndarray) -> tuple[np.ndarray, np.ndarray, Ranking]:
+def _assess(solution: Solution, reachable: np.ndarray) -> tuple[np.ndarray, np.ndarray, Ranking]:
     """Which nodes may hold mere noise, each node's likely relative error, and the ranking."""
-    far = reachable & field.below_noise(_FAR)
+    far = reachable & solution.below_noise(_FAR)
     if far.any():  # the boundary passes its error on, so draw it where that is still small
-        far = reachable & field.below_noise(_BOUNDARY)
+        far = reachable & solution.below_noise(_BOUNDARY)
     known = reachable & ~far
-    relative = np.divide(field.misfit, field.totals, out=np.zeros(field.n), where=known)
+    relative = np.divide(solution.misfit, solution.totals, out=np.zeros(solution.n), where=known)
     count = max(np.count_nonzero(known), 1)
     # Between the mean, which understates the error, and the root mean square, which overstates it.
     typical = np.sqrt(relative.sum() / count * np.sqrt(np.square(relative).sum() / count))
     # The bound multiplies misfits by 1 / (1 − α), as if all had one sign; they do not.
-    accuracy = (relative + 6 * typical) / np.sqrt(1 - field.alpha) + _FINEST
-    return far, accuracy, rank(field.values, accuracy)
+    accuracy = (relative + 6 * typical) / np.sqrt(1 - solution.alpha) + _FINEST
+    return far, accuracy, rank(solution.values, accuracy)
 
 
 def _too_close_to_call(ranking: Ranking, accuracy: np.ndarray, known: np.ndarray) -> bool:

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..runtime.errors import ConvergenceError
 from ..runtime.progress import report
-from .field import Field, Sources
 from .lanes import as_block, column_blocks, new_block
+from .solution import Solution, Sources
 from .system import System
 
 # The first band is often the only one; later bands gain from going as deep as they can.
@@ -21,18 +21,18 @@ _TRUSTED = 1e-3  # the bound on relative error at which a node joins the boundar
 _SHARPENINGS = 6
 
 
-def resolve_far(field: Field, unknown: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
-    """Overwrite the `unknown` rows of ``field.values`` and `accuracy`. Return the exponents."""
-    system, alpha, values = field.system, field.alpha, field.values
+def resolve_far(solution: Solution, unknown: np.ndarray, accuracy: np.ndarray) -> np.ndarray:
+    """Overwrite the `unknown` rows of ``solution.values`` and `accuracy`. Return the exponents."""
+    system, alpha, values = solution.system, solution.alpha, solution.values
     unknown, remaining = unknown.copy(), np.count_nonzero(unknown)
     at_start = remaining
     values[unknown] = 0
-    exponents = np.zeros(field.n, np.int32)
+    exponents = np.zeros(solution.n, np.int32)
     border = np.flatnonzero(_touching(system, unknown) & ~unknown)
     inherited = max(accuracy[border].max(initial=0.0), 1e-8)
     # On a path, values fall by a factor of exp(acosh(1/α)) per hop.
     depth = 2 + math.ceil(25 / math.acosh(1 / alpha))
-    sources = field.sources
+    sources = solution.sources
     while remaining:
         report("Reaching far nodes", 1 - remaining / at_start)
         waiting = unknown[sources.rows]
@@ -41,7 +41,7 @@ def resolve_far(field: Field, unknown: np.ndarray, accuracy: np.ndarray) -> np.n
         nodes, hops = system.near(starts, unknown, depth + 1)
         local = system.part(nodes)
         inside = np.flatnonzero(unknown[nodes] & (hops <= depth))
-        rhs, exponent = _inflow(local, nodes, len(border), field, exponents, sources)
+        rhs, exponent = _inflow(local, nodes, len(border), solution, exponents, sources)
         tol = _FIRST_TOL if remaining == at_start else _LATER_TOL
         band = _band(local.part(inside), alpha, rhs[inside], tol)
         clear, cut_short = _clear_of_error(band, local, inside, hops > depth)
@@ -67,19 +67,19 @@ def _inflow(
     local: System,
     nodes: np.ndarray,
     n_border: int,
-    field: Field,
+    solution: Solution,
     exponents: np.ndarray,
     sources: Sources,
 ) -> tuple[np.ndarray, int]:
     """What the border and the sources not yet reached put into `nodes`, over 2**exponent."""
     border = nodes[:n_border]
     exponent = 0 if len(sources.rows) else int(exponents[border].max())
-    known = np.ldexp(field.values[border], (exponents[border] - exponent)[:, None])
+    known = np.ldexp(solution.values[border], (exponents[border] - exponent)[:, None])
     rhs = np.empty((len(nodes), sources.n_columns))
     for columns in column_blocks(sources.n_columns):
         count = columns.stop - columns.start
         block = new_block(len(nodes), count)
-        block[:n_border, :count] = field.alpha * known[:, columns]
+        block[:n_border, :count] = solution.alpha * known[:, columns]
         rhs[:, columns] = local.multiply(block)[:, :count]
     rhs[:n_border] = 0
     source_rows = n_border + np.unique(sources.rows, return_inverse=True)[1]
@@ -88,14 +88,14 @@ def _inflow(
     return np.ldexp(rhs, -shift), exponent + shift
 
 
-def _band(system: System, alpha: float, rhs: np.ndarray, tol: float) -> Field:
+def _band(system: System, alpha: float, rhs: np.ndarray, tol: float) -> Solution:
     rows, columns = np.nonzero(rhs)
     sources = Sources(rows, columns, rhs[rows, columns], rhs.shape[1])
-    return Field(system, alpha, sources, tol, strict=False)
+    return Solution(system, alpha, sources, tol, strict=False)
 
 
 def _clear_of_error(
-    band: Field, local: System, inside: np.ndarray, beyond: np.ndarray
+    band: Solution, local: System, inside: np.ndarray, beyond: np.ndarray
 ) -> tuple[np.ndarray, bool]:
     """The band's trustworthy nodes, and whether its depth is what limits them."""
     rim = _touching(local, beyond)[inside] if beyond.any() else np.zeros(len(inside), bool)

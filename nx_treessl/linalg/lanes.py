@@ -3,8 +3,7 @@
 Numba does not keep a short running sum in vector registers on its own. Kernels therefore
 take a `width` argument, a tuple whose length is part of its type, and read rows of
 C-contiguous (n, len(width)) arrays with `load`. Lanes support +, - and *, with lanes or
-a scalar on the right; @ is a * that is never fused with the addition after it.
- Nothing here checks bounds.
+a scalar on the right. Nothing here checks bounds.
 """
 
 import operator
@@ -121,6 +120,16 @@ def widened(_: Any, value: Any) -> Any:
 
 
 @intrinsic
+def rounded_product(_: Any, value: Any, factor: Any) -> Any:
+    """``value * factor``, never fused with the addition after it, so it rounds as SciPy's does."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.fmul(args[0], _as_lanes(context, builder, args[1], factor, value))
+
+    return value(value, factor), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, row: Any, width: Any) -> Any:
     """Start bringing ``array[row]`` into the cache."""
     lanes = Lanes(array.dtype, len(width))
@@ -135,7 +144,7 @@ def prefetch(_: Any, array: Any, row: Any, width: Any) -> Any:
     return types.none(array, row, width), generate
 
 
-def _define(python_operator: Any, instruction: str, *flags: str) -> None:
+def _define(python_operator: Any, instruction: str) -> None:
     @type_callable(python_operator)
     def result_type(_: Any) -> Any:
         return lambda left, right: left if isinstance(left, Lanes) else None
@@ -144,10 +153,9 @@ def _define(python_operator: Any, instruction: str, *flags: str) -> None:
     @lower_builtin(python_operator, Lanes, types.Float)
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         right = _as_lanes(context, builder, args[1], signature.args[1], signature.return_type)
-        return getattr(builder, instruction)(args[0], right, flags=flags)
+        return getattr(builder, instruction)(args[0], right, flags=["contract"])
 
 
-_define(operator.add, "fadd", "contract")
-_define(operator.sub, "fsub", "contract")
-_define(operator.mul, "fmul", "contract")
-_define(operator.matmul, "fmul")
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")

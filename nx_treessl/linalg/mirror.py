@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from ..runtime.threads import each, thread_count
 from .csr import Csr, weight_at
 
@@ -44,13 +44,13 @@ def transposed(matrix: Csr) -> Csr:
     return Csr.of(cursor[:-1], indices, weights)
 
 
-@kernel
+@compiled
 def _count(indices: np.ndarray, counts: np.ndarray) -> None:
     for column in indices:
         counts[np.uint32(column)] += 1
 
 
-@kernel
+@compiled
 def _scatter(
     matrix: Csr, low: int, high: int, cursor: np.ndarray, indices: np.ndarray, weights: np.ndarray
 ) -> None:
@@ -64,7 +64,7 @@ def _scatter(
                 cursor[column] += 1
 
 
-@kernel
+@compiled
 def _merge(
     a: Csr,
     b: Csr,

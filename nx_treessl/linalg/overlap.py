@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .csr import Csr
 from .mirror import transposed
 
@@ -22,7 +22,7 @@ def edge_overlaps(matrix: Csr) -> np.ndarray:
     return half + transposed(Csr.of(matrix.indptr, matrix.indices, half)).values()
 
 
-@kernel
+@compiled
 def _count(matrix: Csr, start: int, stop: int, marked: np.ndarray, overlaps: np.ndarray) -> None:
     """Fill in each edge at its end with more neighbours, by reading those of the other."""
     indptr, indices, _ = matrix

@@ -5,9 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.compiled import helper, kernel
+from ..runtime.jit import compiled, inlined
 from .csr import Csr, weight_at
-from .lanes import as_block, column_blocks, load, new_block, prefetch, store, width_of, zeros
+from .lanes import (
+    as_block,
+    column_blocks,
+    load,
+    new_block,
+    prefetch,
+    rounded_product,
+    store,
+    width_of,
+    zeros,
+)
 
 _LOOK_AHEAD = 32
 _CACHED_ROWS = 100_000
@@ -30,7 +40,7 @@ def multiply_block(matrix: Csr, block: np.ndarray) -> np.ndarray:
     return product
 
 
-@kernel
+@compiled
 def _multiply(
     matrix: Csr, block: np.ndarray, product: np.ndarray, start: int, stop: int, width: Any
 ) -> None:
@@ -54,7 +64,7 @@ def iterate(matrix: Csr, constant: np.ndarray, steps: int) -> np.ndarray:
     return result
 
 
-@kernel
+@compiled
 def _step(
     matrix: Csr,
     x: np.ndarray,
@@ -67,13 +77,12 @@ def _step(
     for row in range(start, stop):
         total = zeros(x, width)
         for entry in range(matrix.indptr[row], matrix.indptr[row + 1]):
-            total = total + load(x, matrix.indices[np.uint64(entry)], width) @ weight_at(
-                matrix, entry
-            )
+            neighbour = load(x, matrix.indices[np.uint64(entry)], width)
+            total = total + rounded_product(neighbour, weight_at(matrix, entry))
         store(out, row, total + load(added, row, width))
 
 
-@helper
+@inlined
 def gather(
     indices: np.ndarray, weights: np.ndarray, start: int, stop: int, block: np.ndarray, width: Any
 ) -> Any:

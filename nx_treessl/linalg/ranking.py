@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 
 
 class Ranking(NamedTuple):
@@ -23,7 +23,7 @@ def rank(values: np.ndarray, accuracy: np.ndarray | float) -> Ranking:
     return ranking
 
 
-@kernel
+@compiled
 def _rank(values: np.ndarray, accuracy: np.ndarray, out: Ranking) -> None:
     for row in range(len(values)):
         best = second = total = 0.0

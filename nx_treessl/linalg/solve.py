@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.compiled import kernel
 from ..runtime.errors import ConvergenceError
+from ..runtime.jit import compiled
 from ..runtime.threads import each
 from .lanes import as_block, column_blocks, load, new_block, store, width_of, zeros
 from .system import System
@@ -67,7 +67,7 @@ def scaled_norms(system: System, block: np.ndarray) -> np.ndarray:
     return np.sqrt(sums[0])
 
 
-@kernel
+@compiled
 def _subtract(
     degrees: np.ndarray, alpha: float, b: np.ndarray, x: np.ndarray, wx: np.ndarray, width: Any
 ) -> None:
@@ -76,7 +76,7 @@ def _subtract(
         store(wx, row, load(b, row, width) + pull)
 
 
-@kernel
+@compiled
 def _sum_squares(degrees: np.ndarray, block: np.ndarray, sums: np.ndarray, width: Any) -> None:
     total = zeros(sums, width)
     for row in range(len(block)):

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from ..runtime.threads import each, thread_count
 from .lanes import load, new_block, store, widened, width_of, zeros
 from .product import gather
-from .triangles import Triangles
+from .triangular import TriangularSplit
 
 
 class _State(NamedTuple):
@@ -34,14 +34,14 @@ class _State(NamedTuple):
 class Sweeps:
     """The `Steps` of one solve, whose right-hand sides have about unit scaled norms."""
 
-    def __init__(self, triangles: Triangles, alpha: float, rhs: np.ndarray, unit: np.ndarray):
+    def __init__(self, split: TriangularSplit, alpha: float, rhs: np.ndarray, unit: np.ndarray):
         n, columns = rhs.shape
-        dtype = triangles.weights.dtype
-        diagonal = triangles.degrees - alpha * triangles.loops
+        dtype = split.weights.dtype
+        diagonal = split.degrees - alpha * split.loops
         pivots = diagonal.copy()
-        _eliminate(triangles, alpha, pivots)
+        _eliminate(split, alpha, pivots)
         x, r, p = (new_block(n, columns, dtype) for _ in range(3))
-        self._triangles, self._width = triangles, width_of(x)
+        self._split, self._width = split, width_of(x)
         self._state = _State(
             alpha,
             1e-25 if dtype == np.float32 else 1e-280,
@@ -52,11 +52,11 @@ class Sweeps:
             p,
             new_block(2 * n, columns, dtype),
             new_block(1, columns, dtype),
-            np.zeros((len(triangles.cuts) - 1, columns)),
+            np.zeros((len(split.cuts) - 1, columns)),
         )
-        self._stages = range(0, len(triangles.cuts) - 1, triangles.parts_per_stage)
+        self._stages = range(0, len(split.cuts) - 1, split.parts_per_stage)
         self._unit = unit[None]
-        _reorder_in(triangles, rhs, 1 / self._unit, p, self._width)
+        _reorder_in(split, rhs, 1 / self._unit, p, self._width)
         self._run(_forward, self._stages)
         r[:] = self._state.ut[:n]
 
@@ -70,24 +70,24 @@ class Sweeps:
         return self._run(_advance, range(1), len(self._state.sums))
 
     def add_solution(self, total: np.ndarray) -> None:
-        _reorder_out(self._triangles, self._state.x, self._unit, total, self._width)
+        _reorder_out(self._split, self._state.x, self._unit, total, self._width)
 
     def _run(self, sweep: Any, stages: range, parts: int = 0) -> np.ndarray:
         """Run `sweep` on each stage in turn, with its parts side by side."""
-        triangles, state, width = self._triangles, self._state, self._width
+        split, state, width = self._split, self._state, self._width
         if len(state.sums) == 1:
-            sweep(triangles, state, 0, 1, width)
+            sweep(split, state, 0, 1, width)
             return state.sums[0].copy()
-        parts = parts or triangles.parts_per_stage
+        parts = parts or split.parts_per_stage
         share = -(-parts // thread_count())
         for first in stages:
             runs = [(first + at, first + min(at + share, parts)) for at in range(0, parts, share)]
-            each(lambda run: sweep(triangles, state, *run, width), runs)
+            each(lambda run: sweep(split, state, *run, width), runs)
         return state.sums.sum(axis=0)
 
 
-@kernel
-def _eliminate(m: Triangles, alpha: float, pivots: np.ndarray) -> None:
+@compiled
+def _eliminate(m: TriangularSplit, alpha: float, pivots: np.ndarray) -> None:
     """Gaussian elimination's change to the diagonal, where it is nearly exact: from rows with
     few later neighbours, and along edges so heavy that they would otherwise trap the error."""
     for part in range(len(m.cuts) - 1):
@@ -100,8 +100,8 @@ def _eliminate(m: Triangles, alpha: float, pivots: np.ndarray) -> None:
                         pivots[m.indices[entry]] -= value * value / pivots[row]
 
 
-@kernel
-def _backward(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+@compiled
+def _backward(m: TriangularSplit, s: _State, first: int, last: int, width: Any) -> None:
     t, momentum = s.ut[len(s.x) :], load(s.factor, 0, width)
     for part in range(first, last):
         for row in range(m.cuts[part + 1] - 1, m.cuts[part] - 1, -1):
@@ -112,8 +112,8 @@ def _backward(m: Triangles, s: _State, first: int, last: int, width: Any) -> Non
             store(t, row, (later * s.alpha - p) * (1 / pivot) + s.tiny - s.tiny)
 
 
-@kernel
-def _forward(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+@compiled
+def _forward(m: TriangularSplit, s: _State, first: int, last: int, width: Any) -> None:
     n, ut = len(s.x), s.ut
     for part in range(first, last):
         curvature = zeros(s.sums, width)
@@ -127,8 +127,8 @@ def _forward(m: Triangles, s: _State, first: int, last: int, width: Any) -> None
         store(s.sums, part, curvature)
 
 
-@kernel
-def _advance(m: Triangles, s: _State, first: int, last: int, width: Any) -> None:
+@compiled
+def _advance(m: TriangularSplit, s: _State, first: int, last: int, width: Any) -> None:
     n, length = len(s.x), load(s.factor, 0, width)
     for part in range(first, last):
         size = zeros(s.sums, width)
@@ -141,17 +141,17 @@ def _advance(m: Triangles, s: _State, first: int, last: int, width: Any) -> None
         store(s.sums, part, size)
 
 
-@kernel
+@compiled
 def _reorder_in(
-    m: Triangles, source: np.ndarray, factor: np.ndarray, out: np.ndarray, width: Any
+    m: TriangularSplit, source: np.ndarray, factor: np.ndarray, out: np.ndarray, width: Any
 ) -> None:
     for row in range(len(out)):
         store(out, row, load(source, m.order[row], width) * load(factor, 0, width) * m.scale[row])
 
 
-@kernel
+@compiled
 def _reorder_out(
-    m: Triangles, source: np.ndarray, factor: np.ndarray, total: np.ndarray, width: Any
+    m: TriangularSplit, source: np.ndarray, factor: np.ndarray, total: np.ndarray, width: Any
 ) -> None:
     for row in range(len(source)):
         value = load(factor, 0, width) * load(source, row, width) * m.scale[row]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
 from ..runtime.hashing import mix, pair_hash
+from ..runtime.jit import compiled
 from .csr import Csr
 
 
@@ -35,7 +35,7 @@ def fingerprint(matrix: Csr) -> Fingerprint:
     return Fingerprint(*(sum(sums) % 2**64 for sums in zip(*parts, strict=True)))
 
 
-@kernel
+@compiled
 def _hash_rows(matrix: Csr, bits: np.ndarray, start: int, stop: int) -> tuple[np.uint64, ...]:
     pattern_above = pattern_below = values_above = values_below = loops = count = np.uint64(0)
     for row in range(start, stop):

@@ -11,7 +11,7 @@ from .csr import Csr
 from .product import multiply_block
 from .sweeps import Sweeps
 from .traversal import Traversal, around, traverse
-from .triangles import Triangles, split
+from .triangular import TriangularSplit, split
 
 
 class System(Protocol):
@@ -47,7 +47,7 @@ class LocalSystem:
 
     def __init__(self, matrix: Csr, degrees: np.ndarray) -> None:
         self.matrix, self.degrees = matrix, degrees
-        self._triangles: dict[Any, Triangles] = {}
+        self._splits: dict[Any, TriangularSplit] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -70,19 +70,19 @@ class LocalSystem:
         # Single precision halves the memory traffic, and is good for about seven digits.
         worthwhile = self.matrix.is_large or (r.shape[1] > 4 and self.matrix.n > 2000)
         single = worthwhile and alpha <= 0.9995 and reduction[norms > 0].min() > 1e-7
-        sweeps = Sweeps(self.triangles(np.float32 if single else np.float64), alpha, r, unit)
+        sweeps = Sweeps(self.triangular(np.float32 if single else np.float64), alpha, r, unit)
         conjugate_gradients(sweeps, reduction, alpha, len(r))
         sweeps.add_solution(x)
 
-    def triangles(self, dtype: Any) -> Triangles:
+    def triangular(self, dtype: Any) -> TriangularSplit:
         with self._lock:
-            if dtype not in self._triangles:
-                if self._triangles and not len(self.matrix.weights):
-                    (other,) = self._triangles.values()
-                    self._triangles[dtype] = other._replace(weights=np.empty(0, dtype))
+            if dtype not in self._splits:
+                if self._splits and not len(self.matrix.weights):
+                    (other,) = self._splits.values()
+                    self._splits[dtype] = other._replace(weights=np.empty(0, dtype))
                 else:
-                    self._triangles[dtype] = split(self.matrix, self.degrees, self.traversal, dtype)
-            return self._triangles[dtype]
+                    self._splits[dtype] = split(self.matrix, self.degrees, self.traversal, dtype)
+            return self._splits[dtype]
 
     def part(self, nodes: np.ndarray) -> "LocalSystem":
         return LocalSystem(self.matrix.induced(nodes), self.degrees[nodes])

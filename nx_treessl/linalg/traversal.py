@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .csr import Csr, fetch_ahead
 
 _NO_LIMIT = 2**31 - 1
@@ -32,7 +32,7 @@ def traverse(matrix: Csr) -> Traversal:
     return Traversal(order, parent, component, np.bincount(component))
 
 
-@kernel
+@compiled
 def _traverse(
     matrix: Csr,
     first: int,
@@ -78,7 +78,7 @@ def around(
     return nodes[:count], hops[:count]
 
 
-@kernel
+@compiled
 def _expand(
     matrix: Csr,
     allowed: np.ndarray,

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .compiled import helper
+from .jit import inlined
 
 
-@helper
+@inlined
 def mix(value: Any) -> Any:
     """Scramble 64 bits, one to one."""
     bits = np.uint64(value)
@@ -16,7 +16,7 @@ def mix(value: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
-@helper
+@inlined
 def pair_hash(u: int, v: int, salt: Any) -> Any:
     """A hash of two nodes that ignores their order."""
     low, high = (u, v) if u < v else (v, u)
@@ -28,14 +28,14 @@ def new_stream(rng: np.random.Generator) -> np.ndarray:
     return rng.integers(2**64, size=1, dtype=np.uint64)
 
 
-@helper
+@inlined
 def uniform(stream: np.ndarray) -> float:
     """A float in [0, 1)."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)
     return np.int64(mix(stream[0]) >> np.uint64(11)) * 2.0**-53
 
 
-@helper
+@inlined
 def below(stream: np.ndarray, count: int) -> int:
     """An integer in [0, count)."""
     return int(uniform(stream) * count)

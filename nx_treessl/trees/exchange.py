@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..runtime.compiled import helper, kernel
 from ..runtime.hashing import below, uniform
+from ..runtime.jit import compiled, inlined
 from ..runtime.threads import checkpoint
 from .forest import Edges, rooted
 
@@ -53,7 +53,7 @@ def exchanged(matrix: Csr, start: Edges, stream: np.ndarray) -> Edges:
     return tree
 
 
-@kernel
+@compiled
 def _exchange(
     paths: _Paths, tree: Edges, spare: Edges, first_edge: int, stream: np.ndarray, steps: int
 ) -> None:
@@ -90,13 +90,13 @@ def _exchange(
         resistance[item] = total[item] = 1 / tree.weights[old]
 
 
-@helper
+@inlined
 def _is_top(links: np.ndarray, item: int) -> bool:
     above = links[item, _ABOVE]
     return bool(links[above, _LEFT] != item and links[above, _RIGHT] != item)
 
 
-@helper
+@inlined
 def _push(links: np.ndarray, item: int) -> None:
     if links[item, _FLIPPED]:
         left, right = links[item, _LEFT], links[item, _RIGHT]
@@ -105,13 +105,13 @@ def _push(links: np.ndarray, item: int) -> None:
         links[right, _FLIPPED] ^= 1
 
 
-@helper
+@inlined
 def _add_up(paths: _Paths, item: int) -> None:
     links, resistance, total, _ = paths
     total[item] = total[links[item, _LEFT]] + resistance[item] + total[links[item, _RIGHT]]
 
 
-@helper
+@inlined
 def _rotate(paths: _Paths, item: int) -> None:
     links = paths.links
     above = np.int64(links[item, _ABOVE])
@@ -124,7 +124,7 @@ def _rotate(paths: _Paths, item: int) -> None:
     _add_up(paths, above)
 
 
-@kernel
+@compiled
 def _splay(paths: _Paths, item: int) -> None:
     links, stack = paths.links, paths.stack
     stack[0], height = item, 0
@@ -143,7 +143,7 @@ def _splay(paths: _Paths, item: int) -> None:
     _add_up(paths, item)
 
 
-@helper
+@inlined
 def _expose(paths: _Paths, item: int) -> None:
     """Make the path from the root to `item` one splay tree, with `item` on top."""
     below_item, at = 0, item

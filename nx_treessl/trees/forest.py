@@ -6,7 +6,7 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import Traversal
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 
 
 class Edges(NamedTuple):
@@ -50,7 +50,7 @@ def as_searched(matrix: Csr, traversal: Traversal) -> Forest:
     return Forest(place, parent, resistance)
 
 
-@kernel
+@compiled
 def _peel(
     source: np.ndarray,
     target: np.ndarray,
@@ -108,7 +108,7 @@ def roots(forest: Forest) -> np.ndarray:
     return root.astype(np.int32)
 
 
-@kernel
+@compiled
 def sum_upwards(parent: np.ndarray, values: np.ndarray) -> None:
     """Replace each row by the sum over its subtree."""
     for place in range(len(parent) - 1, -1, -1):
@@ -117,7 +117,7 @@ def sum_upwards(parent: np.ndarray, values: np.ndarray) -> None:
                 values[parent[place], column] += values[place, column]
 
 
-@kernel
+@compiled
 def sum_downwards(parent: np.ndarray, values: np.ndarray) -> None:
     """Replace each row by the sum over its path to the root."""
     for place in range(len(parent)):
@@ -140,7 +140,7 @@ def depth_first(forest: Forest) -> Forest:
     return Forest(renumbered[forest.place], parent, resistance)
 
 
-@kernel
+@compiled
 def _number_depth_first(
     parent: np.ndarray, sizes: np.ndarray, largest: np.ndarray, number: np.ndarray, free: np.ndarray
 ) -> None:

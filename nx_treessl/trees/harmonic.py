@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .forest import Forest
 
 
-class Ballot(NamedTuple):
+class TreeVotes(NamedTuple):
     """One tree's scores: node v has ``values[row[v]]``. Many nodes share a row."""
 
     row: np.ndarray
@@ -20,7 +20,7 @@ class Ballot(NamedTuple):
 
 def harmonic(
     forest: Forest, seeds: np.ndarray, labels: np.ndarray, n_classes: int, rng: object = None
-) -> Ballot:
+) -> TreeVotes:
     """The chance that a walk on the tree from each node first meets a seed of each class."""
     grounding = _grounding(forest, seeds)
     # A subtree with no seed takes its parent's values, so only the others get a row.
@@ -28,7 +28,7 @@ def harmonic(
     values = np.zeros((rows[-1] + 1, n_classes))
     values[rows[forest.place[seeds]], labels] = 1
     _interpolate(forest, grounding, rows, values)
-    return Ballot(rows[forest.place], values)
+    return TreeVotes(rows[forest.place], values)
 
 
 def first_meetings(forest: Forest, seeds: np.ndarray, root: int) -> np.ndarray:
@@ -47,14 +47,14 @@ def _grounding(forest: Forest, seeds: np.ndarray) -> np.ndarray:
     return grounding
 
 
-@kernel
+@compiled
 def _ground(forest: Forest, grounding: np.ndarray) -> None:
     for place in range(len(grounding) - 1, -1, -1):
         if grounding[place] and forest.parent[place] >= 0:
             grounding[forest.parent[place]] += 1 / (forest.resistance[place] + 1 / grounding[place])
 
 
-@kernel
+@compiled
 def _interpolate(
     forest: Forest, grounding: np.ndarray, rows: np.ndarray, values: np.ndarray
 ) -> None:
@@ -77,7 +77,7 @@ def _interpolate(
                 )
 
 
-@kernel
+@compiled
 def _divide_flow(forest: Forest, grounding: np.ndarray, flow: np.ndarray) -> None:
     for place in range(len(flow)):
         parent = forest.parent[place]
@@ -86,7 +86,7 @@ def _divide_flow(forest: Forest, grounding: np.ndarray, flow: np.ndarray) -> Non
             flow[place] = flow[parent] * branch / grounding[parent]
 
 
-@kernel
+@compiled
 def _add_rows(rows: np.ndarray, values: np.ndarray, scores: np.ndarray) -> None:
     for node in range(len(rows)):
         for k in range(values.shape[1]):

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import Traversal, traverse
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .forest import Edges
 from .random_kruskal import random_kruskal
 from .union_find import find, join, leaders, singletons
@@ -81,7 +81,7 @@ def _weight_ranges(matrix: Csr) -> Iterator[tuple[float, float]]:
     return pairwise(sorted({*bounds, *common, *np.nextafter(common, np.inf)}, reverse=True))
 
 
-@kernel
+@compiled
 def _crossing(
     matrix: Csr,
     leader: np.ndarray,
@@ -105,7 +105,7 @@ def _crossing(
     return count
 
 
-@kernel
+@compiled
 def _contract(
     weights: np.ndarray,
     sets: np.ndarray,
@@ -135,14 +135,14 @@ def _contract(
     return kept, n_vertices
 
 
-@kernel
+@compiled
 def _count_ends(source: np.ndarray, target: np.ndarray, counts: np.ndarray) -> None:
     for edge in range(len(source)):
         counts[source[edge] + 2] += 1
         counts[target[edge] + 2] += 1
 
 
-@kernel
+@compiled
 def _place_ends(
     source: np.ndarray,
     target: np.ndarray,

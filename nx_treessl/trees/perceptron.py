@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import helper, kernel
+from ..runtime.jit import compiled, inlined
 from ..runtime.threads import checkpoint
 from .forest import Forest, depth_first, depths, roots, sum_upwards
-from .harmonic import Ballot
+from .harmonic import TreeVotes
 from .resistance import TreeKernel
 
 EPOCHS = 10
@@ -48,7 +48,7 @@ def with_bias(forest: Forest) -> TreeKernel:
 
 def perceptron(
     forest: Forest, seeds: np.ndarray, labels: np.ndarray, n_classes: int, rng: np.random.Generator
-) -> Ballot:
+) -> TreeVotes:
     """One vote per node, for its best class; level classes share it."""
     tree_kernel, places = with_bias(forest), forest.place[seeds]
     margins = np.zeros((len(forest.parent), n_classes))
@@ -57,7 +57,7 @@ def perceptron(
     present = np.zeros(margins.shape, bool)
     present[tree_kernel.root[places], labels] = True
     _vote(margins, present, tree_kernel.root)
-    return Ballot(forest.place, margins)
+    return TreeVotes(forest.place, margins)
 
 
 def train(
@@ -110,14 +110,14 @@ def _heavy_paths(
     return _Paths(small.parent, tops[path], ends[path], climb, offset, tree, present, *sums), at
 
 
-@kernel
+@compiled
 def _inherit(parent: np.ndarray, number: np.ndarray) -> None:
     for place in range(len(parent)):
         if number[place] < 0 and parent[place] >= 0:
             number[place] = number[parent[place]]
 
 
-@kernel
+@compiled
 def _epoch(
     paths: _Paths,
     places: np.ndarray,
@@ -143,7 +143,7 @@ def _epoch(
     return mistakes
 
 
-@helper
+@inlined
 def _margins(p: _Paths, place: int, margins: np.ndarray) -> None:
     for k in range(len(margins)):
         margins[k] = p.offset[place] * p.total[p.tree[place], k] + p.shift[p.tree[place], k]
@@ -162,7 +162,7 @@ def _margins(p: _Paths, place: int, margins: np.ndarray) -> None:
         place = p.parent[base + 1]
 
 
-@helper
+@inlined
 def _update(p: _Paths, place: int, k: int, change: float) -> None:
     p.total[p.tree[place], k] += change
     p.shift[p.tree[place], k] += change * p.offset[place]
@@ -179,7 +179,7 @@ def _update(p: _Paths, place: int, k: int, change: float) -> None:
         place = p.parent[base + 1]
 
 
-@kernel
+@compiled
 def _vote(margins: np.ndarray, present: np.ndarray, root: np.ndarray) -> None:
     for place in range(len(margins)):
         row, allowed, best = margins[place], present[root[place]], -np.inf

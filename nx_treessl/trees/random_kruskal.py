@@ -12,8 +12,8 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import Traversal
-from ..runtime.compiled import kernel
 from ..runtime.hashing import below, new_stream, uniform
+from ..runtime.jit import compiled
 from ..runtime.threads import checkpoint
 from .union_find import kruskal, leaders, singletons
 
@@ -46,7 +46,7 @@ def random_kruskal(
     return np.concatenate(rows), np.concatenate(entries)
 
 
-@kernel
+@compiled
 def _pick(
     matrix: Csr,
     active: np.ndarray,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from .forest import Forest, depths, roots, subtree_sizes, sum_downwards, sum_upwards
 
 
@@ -57,7 +57,7 @@ class TreeKernel:
         return block
 
 
-@kernel
+@compiled
 def _meeting_depths(
     parent: np.ndarray, depth: np.ndarray, ordered: np.ndarray, meeting: np.ndarray
 ) -> None:
@@ -69,7 +69,7 @@ def _meeting_depths(
         meeting[at] = depth[ancestor] if ancestor >= 0 else 0.0
 
 
-@kernel
+@compiled
 def _fill_block(
     root: np.ndarray,
     offset: np.ndarray,

@@ -21,7 +21,7 @@ class Sampler(Protocol):
     def draw(self, rng: np.random.Generator, root: int | None = None) -> Edges: ...
 
 
-KINDS: dict[str, Callable[[Csr, Traversal], Sampler]] = {
+TREE_KINDS: dict[str, Callable[[Csr, Traversal], Sampler]] = {
     "mst": MinimumTrees,
     "spt": ShortestPathTrees,
     "uniform": UniformTrees,
@@ -29,7 +29,7 @@ KINDS: dict[str, Callable[[Csr, Traversal], Sampler]] = {
 
 
 def make_sampler(kind: str, matrix: Csr, traversal: Traversal) -> Sampler:
-    return _Itself(matrix) if is_forest(matrix, traversal) else KINDS[kind](matrix, traversal)
+    return _Itself(matrix) if is_forest(matrix, traversal) else TREE_KINDS[kind](matrix, traversal)
 
 
 def is_forest(matrix: Csr, traversal: Traversal) -> bool:

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import Traversal, around
-from ..runtime.compiled import helper, kernel
 from ..runtime.hashing import below, new_stream
+from ..runtime.jit import compiled, inlined
 from .forest import Edges
 
 _LEVEL = 1e-12  # path lengths that differ by less than this share are tied
@@ -40,7 +40,7 @@ class ShortestPathTrees:
         return Edges(children, parent[children], matrix.values(via[children]))
 
 
-@kernel
+@compiled
 def _choose_parents(
     matrix: Csr, level: np.ndarray, stream: np.ndarray, parent: np.ndarray, via: np.ndarray
 ) -> None:
@@ -69,7 +69,7 @@ def _choose_parents(
 Heap = tuple[np.ndarray, np.ndarray, np.ndarray]  # nodes and keys by slot; slots by node
 
 
-@kernel
+@compiled
 def _dijkstra(
     matrix: Csr,
     roots: np.ndarray,
@@ -105,7 +105,7 @@ def _dijkstra(
                 _rise(heap, slot[other], other, length)
 
 
-@helper
+@inlined
 def _rise(heap: Heap, at: int, node: int, key: float) -> None:
     nodes, keys, slot = heap
     while at and keys[(at - 1) // 2] > key:
@@ -115,7 +115,7 @@ def _rise(heap: Heap, at: int, node: int, key: float) -> None:
     nodes[at], keys[at], slot[node] = node, key, at
 
 
-@helper
+@inlined
 def _sink(heap: Heap, size: int) -> None:
     """Fill the emptied top of the heap with the item that lies just past `size`."""
     nodes, keys, slot = heap

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.traversal import Traversal
-from ..runtime.compiled import helper, kernel
 from ..runtime.hashing import below, new_stream, uniform
+from ..runtime.jit import compiled, inlined
 from ..runtime.threads import checkpoint
 from .exchange import exchange_steps, exchanged
 from .forest import Edges
@@ -51,7 +51,7 @@ class UniformTrees:
         return Edges(children, matrix.indices[entries], matrix.values(entries))
 
 
-@kernel
+@compiled
 def _accumulate(matrix: Csr, cumulative: np.ndarray) -> None:
     for node in range(len(matrix.indptr) - 1):
         total = 0.0
@@ -60,7 +60,7 @@ def _accumulate(matrix: Csr, cumulative: np.ndarray) -> None:
             cumulative[entry] = total
 
 
-@helper
+@inlined
 def _random_entry(matrix: Csr, cumulative: np.ndarray, stream: np.ndarray, node: int) -> int:
     low, high = matrix.indptr[node], matrix.indptr[node + 1] - 1
     if not len(cumulative):
@@ -75,7 +75,7 @@ def _random_entry(matrix: Csr, cumulative: np.ndarray, stream: np.ndarray, node:
     return low
 
 
-@kernel
+@compiled
 def _walk(
     matrix: Csr,
     cumulative: np.ndarray,

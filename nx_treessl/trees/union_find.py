@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..runtime.compiled import helper, kernel
+from ..runtime.jit import compiled, inlined
 
 
 def singletons(n: int) -> np.ndarray:
     return np.full(n, -1, np.int32)
 
 
-@helper
+@inlined
 def find(sets: np.ndarray, node: int) -> int:
     at = np.uint32(node)
     while sets[at] >= 0:
@@ -20,7 +20,7 @@ def find(sets: np.ndarray, node: int) -> int:
     return np.int64(at)  # type: ignore[return-value]
 
 
-@helper
+@inlined
 def join(sets: np.ndarray, u: int, v: int) -> bool:
     """Merge the sets of `u` and `v`; False if they were one already."""
     u, v = find(sets, u), find(sets, v)
@@ -46,13 +46,13 @@ def leaders(sets: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     return found
 
 
-@kernel
+@compiled
 def _kruskal(sets: np.ndarray, source: np.ndarray, target: np.ndarray, joined: np.ndarray) -> None:
     for edge in range(len(source)):
         joined[edge] = join(sets, source[edge], target[edge])
 
 
-@kernel
+@compiled
 def _find_all(sets: np.ndarray, nodes: np.ndarray) -> None:
     for at in range(len(nodes)):
         nodes[at] = find(sets, nodes[at])

@@ -11,10 +11,10 @@ from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
 from ...linalg.ranking import rank
 from ...prediction import Outcome, Prediction, require_room_for_scores
+from ...runtime.checks import RandomSeed, resolve_seed
 from ...runtime.progress import report
 from ...trees.forest import Forest
 from ..generalized import Generalized
-from ..options import Seed, entropy
 from .blend import context, fit_weights, softmax
 from .evidence import KINDS, Evidence
 from .holdout import draw_forests, evidence_at, held_out, plan_folds
@@ -24,7 +24,7 @@ _ACCURACY = 5e-5  # of a probability computed in single precision
 
 
 def classify(
-    G: Any, labels: Labels, *, weight: Hashable = "weight", seed: Seed = None
+    G: Any, labels: Labels, *, weight: Hashable = "weight", seed: RandomSeed = None
 ) -> Prediction:
     """Classify nodes by a method tuned on the given labels. It has no parameters to choose.
 
@@ -59,7 +59,7 @@ def classify(
     >>> prediction[5], bool(prediction.confidence[5] > 0.9)
     ('Mr. Hi', True)
     """
-    fixed = entropy(seed)
+    fixed = resolve_seed(seed)
     graph = convert(G, weight)
     seeds = encode(graph, labels)
     require_room_for_scores(len(graph), seeds, 8)

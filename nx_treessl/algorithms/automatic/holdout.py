@@ -17,7 +17,7 @@ _MOST_CELLS = 60_000  # examples × classes: plenty for two dozen weights
 _TREES, _LABELS_FOR_TREES, _ENTRIES_FOR_TREES = 12, 200, 2_000_000
 
 
-def plan_folds(graph: PreparedGraph, seeds: Seeds, entropy: int) -> list[np.ndarray]:
+def plan_folds(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[np.ndarray]:
     """The seeds to hide in each trial; none unless two classes have a label to spare."""
     groups = seeds.groups(graph.component)
     spare = np.bincount(groups)[groups] > 1
@@ -25,17 +25,17 @@ def plan_folds(graph: PreparedGraph, seeds: Seeds, entropy: int) -> list[np.ndar
         return []
     work = (len(graph.adjacency.indices) + 10 * len(graph)) * max(len(seeds.classes), 4)
     trials = int(np.clip(_WORK // work, 1, _FOLDS))
-    fold = folds(groups, _FOLDS if trials > 2 else 3, np.random.default_rng(entropy))
+    fold = folds(groups, _FOLDS if trials > 2 else 3, np.random.default_rng(seed))
     hidden = [spare & (fold == number) for number in np.unique(fold[spare])]
     return hidden[:trials]
 
 
-def draw_forests(graph: PreparedGraph, seeds: Seeds, entropy: int) -> list[Forest]:
+def draw_forests(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[Forest]:
     """Trees, where there are labels enough to tell whether they help, and they are quick."""
     if len(seeds.nodes) < _LABELS_FOR_TREES or len(graph.adjacency.indices) > _ENTRIES_FOR_TREES:
         return []
     return list(
-        TreeEnsemble(_TREES, "mst", "harmonic", entropy).on_trees(graph, lambda forest, _: forest)
+        TreeEnsemble(_TREES, "mst", "harmonic", seed).on_trees(graph, lambda forest, _: forest)
     )
 
 

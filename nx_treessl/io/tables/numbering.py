@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from ...linalg.lanes import prefetch
-from ...runtime.compiled import kernel
 from ...runtime.hashing import mix
+from ...runtime.jit import compiled
 from ...runtime.threads import in_order
 
 _BATCH = 2**16
@@ -59,7 +59,7 @@ def _hashes(batch: Any, salt: np.uint64) -> np.ndarray:
     return hashes.reshape(-1, 2)
 
 
-@kernel
+@compiled
 def _hash_cells(
     words: np.ndarray, offsets: np.ndarray, salt: Any, side: int, out: np.ndarray
 ) -> None:
@@ -73,7 +73,7 @@ def _hash_cells(
         out[cell, side, 0], out[cell, side, 1] = first, second & ~_LOW
 
 
-@kernel
+@compiled
 def _look_up(
     slots: np.ndarray, hashes: np.ndarray, count: int, found: np.ndarray, new: np.ndarray
 ) -> int:
@@ -94,7 +94,7 @@ def _look_up(
     return added
 
 
-@kernel
+@compiled
 def _move(full: np.ndarray, slots: np.ndarray) -> None:
     mask = np.uint64(len(slots) - 1)
     for old in range(len(full)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from ..runtime.threads import in_order
 from .lanes import as_block, column_blocks, new_block
 from .solve import residual, scaled_norms, solve_block
@@ -33,7 +33,7 @@ class Sources(NamedTuple):
         return block
 
 
-class Field:
+class Solution:
     """X, its row totals, and each row's largest residual over its degree (`misfit`).
 
     By the maximum principle, X is nowhere off by more than max(misfit) / (1 − α).
@@ -109,7 +109,7 @@ class Field:
         self.misfit /= self.system.degrees
 
 
-@kernel
+@compiled
 def _absorb(
     solution: np.ndarray,
     left: np.ndarray,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime.compiled import kernel
+from ..runtime.jit import compiled
 from ..runtime.threads import each
 from .csr import Csr, fetch_ahead
 from .traversal import Traversal
@@ -18,7 +18,7 @@ _PARTS_PER_STAGE = 4
 _STAGE_ENTRIES = 1_000_000  # more stages mean fewer iterations, but more waiting for threads
 
 
-class Triangles(NamedTuple):
+class TriangularSplit(NamedTuple):
     """Row i of part p has ``lower[i + p]:lower[i + p + 1]`` and ``upper[i + p + 1]:upper[i + p]``.
 
     The upper triangle is stored last row first, so both sweeps read memory forwards.
@@ -36,7 +36,7 @@ class Triangles(NamedTuple):
     loops: np.ndarray
 
 
-def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) -> Triangles:
+def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) -> TriangularSplit:
     """Lay `matrix` out with weights of `dtype`."""
     n, entries, weighted = matrix.n, len(matrix.indices), len(matrix.weights) > 0
     counts = np.diff(matrix.indptr)
@@ -54,7 +54,7 @@ def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) ->
         cuts, per_stage = np.array([0, n]), 1
     # Unit diagonals keep any weights within single precision; ones need no array at all.
     scale = degrees[order] ** -0.5 if weighted else np.ones(n)
-    triangles = Triangles(
+    triangles = TriangularSplit(
         order,
         cuts,
         per_stage,
@@ -79,7 +79,7 @@ def _elimination_order(counts: np.ndarray, traversal: Traversal) -> np.ndarray:
     return deepest_first[np.argsort(key[deepest_first], kind="stable")]
 
 
-@kernel
+@compiled
 def _raise_parents(key: np.ndarray, order: np.ndarray, parent: np.ndarray) -> None:
     for position in range(len(order) - 1, -1, -1):
         node = order[position]
@@ -87,8 +87,10 @@ def _raise_parents(key: np.ndarray, order: np.ndarray, parent: np.ndarray) -> No
             key[parent[node]] = key[node]
 
 
-@kernel
-def _fill(matrix: Csr, out: Triangles, rank: np.ndarray, offsets: np.ndarray, part: int) -> None:
+@compiled
+def _fill(
+    matrix: Csr, out: TriangularSplit, rank: np.ndarray, offsets: np.ndarray, part: int
+) -> None:
     n, start, stop = len(rank), out.cuts[part], out.cuts[part + 1]
     stage = part - part % out.parts_per_stage
     stage_start, stage_stop = out.cuts[stage], out.cuts[stage + out.parts_per_stage]

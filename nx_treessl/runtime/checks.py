@@ -9,12 +9,12 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..runtime.errors import InputError
+from .errors import InputError
 
-Seed = int | random.Random | np.random.RandomState | np.random.Generator | None
+RandomSeed = int | random.Random | np.random.RandomState | np.random.Generator | None
 
 
-def entropy(seed: Seed) -> int:
+def resolve_seed(seed: RandomSeed) -> int:
     """One number that fixes all of a call's randomness, by NetworkX's convention."""
     if isinstance(seed, Integral):
         return int(seed) % 2**64
@@ -25,19 +25,19 @@ def entropy(seed: Seed) -> int:
     return int(source.random() * 2**53)
 
 
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return value
 
 
-def whole(name: str, value: Any, least: int) -> int:
+def check_integer(name: str, value: Any, least: int) -> int:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number, {least} or more, not {value!r}")
     return int(value)
 
 
-def between(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+def check_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a float strictly between the limits."""
     if not isinstance(value, Real) or not low < float(value) < high:
         limits = [

@@ -10,8 +10,8 @@ import numpy as np
 from ..convert import convert
 from ..graph import PreparedGraph
 from ..linalg.solve import solve
+from ..runtime.checks import check_integer
 from ..runtime.errors import InputError
-from .options import whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -120,7 +120,10 @@ def pagerank(graph: PreparedGraph) -> np.ndarray:
 
 
 def _examine(graph: PreparedGraph, n_classes: int, threshold: float, skip_top: int) -> _Candidates:
-    n_classes, skip_top = whole("n_classes", n_classes, 1), whole("skip_top", skip_top, 0)
+    n_classes, skip_top = (
+        check_integer("n_classes", n_classes, 1),
+        check_integer("skip_top", skip_top, 0),
+    )
     if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
         raise InputError(f"overlap must be a share from 0 to 1, not {threshold!r}")
     links = graph.adjacency._replace(weights=np.empty(0)).to_scipy(bool)
