@@ -79,7 +79,7 @@ def drawing(desk: Desk) -> tuple[ts.Drawing, str]:
             if prediction.method["name"] == "classify"
             else "Lead of the best class"
         )
-        sureness = np.where(prediction.class_index < 0, np.nan, prediction.confidence)
+        sureness = np.where(prediction.class_index < 0, np.nan, prediction.outcome.confidence)
         shading = {"shade": sureness, "title": title, "scale": "blue"}
     elif view == "Disagreement":
         differs = disagreement(desk)[1]

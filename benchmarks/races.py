@@ -21,6 +21,7 @@ from peers import PEERS, with_labels
 from timing import duration, geometric_mean, heading, in_new_process, race, row, seconds
 
 import nx_treessl as ts
+from nx_treessl.solvers import system_of
 
 
 @cache
@@ -257,7 +258,7 @@ def bandwidth(_):
         f"{sum(a.nbytes for a in arrays) / took / 1e9:.1f} GB/s",
         "",
     )
-    triangles = ts.prepare(generated(8).arcs).local_system.triangular(np.float32)
+    triangles = system_of(ts.prepare(generated(8).arcs)).triangular(np.float32)
     n, entries = len(triangles.order), len(triangles.indices)
     for width in (2, 8):
         sweeps = Sweeps(triangles, 0.99, as_block(np.ones((n, width))), np.ones(width))

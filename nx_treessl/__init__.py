@@ -12,10 +12,11 @@ import networkx
 from .algorithms.automatic import classify
 from .algorithms.bipartite import project_bipartite
 from .algorithms.evaluation import Evaluation, evaluate
-from .algorithms.explanation import Explanation, explain
+from .algorithms.explain import explain
 from .algorithms.generalized import generalized_ssl
 from .algorithms.generators import clustered_preferential_attachment
 from .algorithms.graph_kernel import kernel_diagonal, kernel_row
+from .algorithms.methods import METHODS, Method
 from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
 from .algorithms.similar import rank_similar
 from .algorithms.similarity import similarity_graph
@@ -25,6 +26,7 @@ from .algorithms.tree_kernel import resistance_tree_kernel, spanning_tree
 from .colours import class_colours
 from .graph import PreparedGraph
 from .prediction import Prediction
+from .prediction.explanation import Explanation
 from .preparing import prepare
 from .runtime.errors import ConvergenceError, InputError, TooLargeError
 from .runtime.progress import on_progress
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "METHODS",
     "SAMPLES",
     "AbsentNodesWarning",
     "ConvergenceError",
@@ -49,6 +52,7 @@ __all__ = [
     "Explanation",
     "FewerGroupsWarning",
     "InputError",
+    "Method",
     "Prediction",
     "PreparedGraph",
     "TooLargeError",

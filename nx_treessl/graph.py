@@ -5,17 +5,16 @@ import heapq
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import networkx as nx
 import numpy as np
 
 from .linalg.csr import Csr
-from .linalg.system import LocalSystem, System
+from .linalg.traversal import Traversal, traverse
 from .runtime.errors import InputError
-from .trees.sampling import Sampler, make_sampler
 
 T = TypeVar("T")
 
@@ -26,6 +25,54 @@ class Nodes(NamedTuple):
     names: Sequence[Hashable]
     attributes: Mapping[Hashable, Sequence[Any]] = {}  # a column each, None where missing
     display: Sequence[str | None] | None = None
+
+
+class EdgeStore(Protocol):
+    """Wherever a graph's edges are kept: in memory, or on a cluster."""
+
+    @property
+    def component(self) -> np.ndarray:
+        """The connected component of each node, numbered from 0."""
+
+    def row_sums(self) -> np.ndarray:
+        """The weighted degree of each node, in a new array."""
+
+    def count_entries(self) -> tuple[int, int]:
+        """The entries of W, and how many of them are self-loops."""
+
+    def in_memory(self) -> "LocalEdges":
+        """The edges for work that needs them all at hand, or an error that says why not."""
+
+    def check_unchanged(self) -> None:
+        """Raise if later work would no longer see the edges that the first call was given."""
+
+
+@dataclass(frozen=True, eq=False)
+class LocalEdges:
+    """An `EdgeStore` in this process."""
+
+    adjacency: Csr  # the symmetric W
+    arcs: Csr | None = None  # A, if the graph is directed
+
+    @cached_property
+    def traversal(self) -> Traversal:
+        return traverse(self.adjacency)
+
+    @property
+    def component(self) -> np.ndarray:
+        return self.traversal.component
+
+    def row_sums(self) -> np.ndarray:
+        return self.adjacency.row_sums()
+
+    def count_entries(self) -> tuple[int, int]:
+        return len(self.adjacency.indices), self.adjacency.count_loops()
+
+    def in_memory(self) -> "LocalEdges":
+        return self
+
+    def check_unchanged(self) -> None:
+        pass
 
 
 class PreparedGraph:
@@ -41,29 +88,26 @@ class PreparedGraph:
         What a file gave each node as its label, to show beside its id.
     """
 
-    def __init__(
-        self, nodes: Nodes, adjacency: Csr | None, arcs: Csr | None, report: Mapping[str, Any]
-    ) -> None:
-        self._nodes, self._adjacency, self._arcs, self._report = nodes, adjacency, arcs, report
-        self._files: tuple[Path, ...] = ()  # where it was read, which no export may overwrite
+    def __init__(self, node_data: Nodes, store: EdgeStore, report: Mapping[str, Any]) -> None:
+        self.node_data, self.store, self.report = node_data, store, report
         self._cache: dict[Hashable, Any] = {}
 
     @property
     def nodes(self) -> Sequence[Hashable]:
-        return self._nodes.names
+        return self.node_data.names
 
     @property
     def attributes(self) -> Mapping[Hashable, Sequence[Any]]:
-        return self._nodes.attributes
+        return self.node_data.attributes
 
     @property
     def display_names(self) -> Sequence[str | None] | None:
-        return self._nodes.display
+        return self.node_data.display
 
     @property
     def directed(self) -> bool:
         """Whether the edges have a direction."""
-        return bool(self._report["directed"])
+        return bool(self.report["directed"])
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -77,7 +121,7 @@ class PreparedGraph:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return (
-            f"<PreparedGraph: {len(self):,} nodes, {self._report['edge_records']:,} edges, {kind}>"
+            f"<PreparedGraph: {len(self):,} nodes, {self.report['edge_records']:,} edges, {kind}>"
         )
 
     def summary(self) -> dict[str, Any]:
@@ -91,11 +135,11 @@ class PreparedGraph:
             ``weighted``; ``repeats_merged``; ``self_loops``; ``components``; ``isolated``.
             A file adds its ``format`` and, where they apply, ``encoding`` and ``columns``.
         """
-        entries, loops = self._count_entries()
+        entries, loops = self.store.count_entries()
         sizes = np.bincount(self.component)
         return {
             "nodes": len(self),
-            **{key: value for key, value in self._report.items() if key != "weight"},
+            **{key: value for key, value in self.report.items() if key != "weight"},
             "pairs": (entries - loops) // 2,
             "self_loops": loops,
             "components": len(sizes),
@@ -142,6 +186,10 @@ class PreparedGraph:
 
     def positions(self, nodes: Iterable[Any]) -> np.ndarray:
         """`position` of each."""
+        if isinstance(nodes, str) or not isinstance(nodes, Iterable):
+            raise InputError(
+                f"expected a list of nodes, not {nodes!r}; for one node, write [{nodes!r}]"
+            )
         nodes = list(nodes)
         with suppress(KeyError, TypeError, OverflowError):  # in bulk; else find the culprit
             if not isinstance(self.nodes, range):
@@ -159,41 +207,21 @@ class PreparedGraph:
 
     @property
     def adjacency(self) -> Csr:
-        if self._adjacency is None:
-            raise InputError(
-                "this cannot run on a cluster: only generalized_ssl and tree_ensemble_predict "
-                'with tree="mst" can'
-            )
-        return self._adjacency
+        return self.store.in_memory().adjacency
 
     @property
     def arcs(self) -> Csr | None:
-        return self._arcs
-
-    @cached_property
-    def local_system(self) -> LocalSystem:
-        return LocalSystem(self.adjacency, usable_degrees(self, self.adjacency.row_sums()))
-
-    @property
-    def system(self) -> System:
-        return self.local_system
+        return self.store.in_memory().arcs
 
     @property
     def component(self) -> np.ndarray:
-        return self.local_system.traversal.component
-
-    def sampler(self, kind: str) -> Sampler:
-        return self.cached(
-            ("trees", kind), lambda: make_sampler(kind, self.adjacency, self.local_system.traversal)
-        )
+        return self.store.component
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something derived from the graph alone, computed once and dropped with the graph."""
         if key not in self._cache:
             self._cache[key] = compute()
         return self._cache[key]
-
-    def check_unchanged(self) -> None:
-        """Raise if later work would no longer see the graph that the call was given."""
 
     def find(self, node: Any) -> int | None:
         try:
@@ -206,9 +234,6 @@ class PreparedGraph:
     @cached_property
     def _index(self) -> dict[Hashable, int]:
         return dict(zip(self.nodes, range(len(self)), strict=True))
-
-    def _count_entries(self) -> tuple[int, int]:
-        return len(self.adjacency.indices), self.adjacency.count_loops()
 
     def _suggestions(self, node: Any) -> str:
         if isinstance(self.nodes, range):
@@ -226,15 +251,3 @@ class PreparedGraph:
         )
         nearest = [repr(known[text]) for text in difflib.get_close_matches(typed, likeliest)]
         return f"; did you mean {' or '.join(nearest)}?" if nearest else ""
-
-
-def usable_degrees(graph: PreparedGraph, sums: np.ndarray) -> np.ndarray:
-    """The weighted degrees, with 1 at lone nodes so that D − αW stays invertible."""
-    sums[sums == 0] = 1
-    if len(sums) and not 1e-150 <= sums.min() <= sums.max() <= 1e150:
-        worst = np.abs(np.log(sums)).argmax()
-        raise InputError(
-            f"the weights at node {graph.nodes[worst]!r} add up to {sums[worst]:g}, outside "
-            "1e-150 to 1e150; rescale them"
-        )
-    return sums

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import compress, repeat
 from numbers import Real
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +23,6 @@ class FileLabels(dict[Hashable, Any]):
     """
 
     absent: list[str]
-    files: tuple[Path, ...] = ()
 
 
 class Seeds(NamedTuple):
@@ -33,7 +31,6 @@ class Seeds(NamedTuple):
     nodes: np.ndarray
     labels: np.ndarray  # positions in `classes`
     classes: tuple[Hashable, ...]
-    files: tuple[Path, ...] = ()  # where they were read, which no export may overwrite
 
     def only(self, keep: np.ndarray) -> "Seeds":
         """Some of the seeds, with the same classes."""
@@ -80,9 +77,7 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
     for at in np.flatnonzero(numbers != numbers[first][which]):  # a Series may repeat a node
         both = f"{classes[numbers[first[which[at]]]]!r} and {classes[numbers[at]]!r}"
         raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}")
-    return Seeds(
-        distinct, numbers[first], classes, labels.files if isinstance(labels, FileLabels) else ()
-    )
+    return Seeds(distinct, numbers[first], classes)
 
 
 def is_missing(value: Any) -> bool:
@@ -93,13 +88,6 @@ def is_missing(value: Any) -> bool:
         return True
     except ValueError:  # an array
         return False
-
-
-def folds(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """A fold for each member, dealt so that every group is spread evenly."""
-    fold = np.empty(len(groups), np.int64)
-    fold[np.lexsort((rng.random(len(groups)), groups))] = np.arange(len(groups)) % count
-    return fold
 
 
 def _columns(graph: PreparedGraph, labels: Any) -> tuple[Sequence[Hashable], Sequence[Any]]:

@@ -9,7 +9,7 @@ import nx_treessl as ts
 @pytest.mark.parametrize("seed", range(48))
 def test_any_graph_gets_probabilities_and_classes_of_its_own_component(seed):
     G = random_graph(seed)
-    labels = random_labels(G, seed)
+    labels = random_labels(G, seed) | {0: 0, 1: 1}
     prediction = ts.classify(G, labels, seed=0)
     assert ((prediction.confidence >= 0) & (prediction.confidence <= 1)).all()
     np.testing.assert_allclose(prediction.scores.sum(axis=1), prediction.class_index >= 0)

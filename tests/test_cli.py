@@ -102,7 +102,7 @@ def test_kernel(run):
 
 def test_one_class_points_to_the_ranking(run):
     Path("one.csv").write_text("0,hi\n")
-    assert "nx-treessl similar" in run("classify edges.csv.gz --labels one.csv")[1][-1]
+    assert "nx-treessl similar" in run("classify edges.csv.gz --labels one.csv", status=1)[1][-1]
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,21 @@ def test_nothing_to_learn_from(method):
         method(nx.Graph(), {})
 
 
+def test_classify_from_one_class_points_to_the_ranking():
+    with pytest.raises(ts.InputError, match=r"every label is 'a'.*rank_similar"):
+        ts.classify(nx.path_graph(4), {0: "a", 1: "a"})
+
+
 @every_method
+def test_confidence_is_by_node(method):
+    G, labels = shuffled_path(9), {0: "a", 8: "b"}
+    prediction, in_order = method(G, labels), method(nx.path_graph(9), labels)
+    expected = [in_order.confidence[v] for v in G]
+    np.testing.assert_allclose([prediction.confidence[v] for v in G], expected, atol=1e-4)
+    np.testing.assert_allclose(np.asarray(prediction.confidence), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", [ts.generalized_ssl, trees])
 def test_one_class(method):
     assert list(method(nx.Graph([(0, 1), (1, 2), (3, 4)]), {0: "a"}).values()) == [
         *"aaa",

@@ -18,6 +18,7 @@ from graphs import (
 
 import nx_treessl as ts
 from nx_treessl.runtime.hashing import new_stream
+from nx_treessl.solvers import sampler_of
 from nx_treessl.trees import perceptron
 from nx_treessl.trees.exchange import exchanged
 from nx_treessl.trees.forest import rooted
@@ -81,7 +82,7 @@ def test_spt_keeps_the_distances_from_its_root(seed):
 def test_spt_breaks_ties_evenly(weight):
     G = nx.complete_bipartite_graph(2, 20)
     nx.set_edge_attributes(G, weight, "weight")
-    sampler = ts.prepare(G).sampler("spt")
+    sampler = sampler_of(ts.prepare(G), "spt")
     seen = edge_frequencies(lambda rng: sampler.draw(rng, 0), 2000)
     assert [seen[frozenset((1, v))] for v in range(2, 22)] == pytest.approx([0.05] * 20, abs=0.02)
 
@@ -95,13 +96,13 @@ def test_mst_ties_fall_as_in_kruskal_on_a_shuffled_list(weights):
         for u, v in sorted(order, key=lambda edge: -G.edges[edge]["weight"]):
             expected[frozenset((u, v))] += (sets[u] != sets[v]) / len(orders)
             sets.union(u, v)
-    seen = edge_frequencies(ts.prepare(G).sampler("mst").draw, 4000)
+    seen = edge_frequencies(sampler_of(ts.prepare(G), "mst").draw, 4000)
     assert seen == pytest.approx(dict(+expected), abs=0.025)
 
 
 def test_lazily_drawn_msts_match_msts_of_random_keys():
     G, rng = nx.barabasi_albert_graph(40, 9, seed=0), np.random.default_rng(1)
-    sampler, expected, seen = ts.prepare(G).sampler("mst"), np.zeros(40), np.zeros(40)
+    sampler, expected, seen = sampler_of(ts.prepare(G), "mst"), np.zeros(40), np.zeros(40)
     for _ in range(600):
         nx.set_edge_attributes(G, dict(zip(G.edges, rng.random(G.size()), strict=True)), "key")
         expected += [degree for _, degree in nx.minimum_spanning_tree(G, "key").degree]
@@ -117,10 +118,10 @@ def test_an_edge_is_in_a_uniform_tree_with_its_weight_times_resistance(weights, 
     graph, K = ts.prepare(G), laplacian_pinv(dense_weights(G))
 
     def exchange(rng):
-        return exchanged(graph.adjacency, graph.sampler("mst").draw(rng), new_stream(rng))
+        return exchanged(graph.adjacency, sampler_of(graph, "mst").draw(rng), new_stream(rng))
 
     seen = edge_frequencies(
-        exchange if method == "exchange" else graph.sampler("uniform").draw, 4000
+        exchange if method == "exchange" else sampler_of(graph, "uniform").draw, 4000
     )
     expected = {
         frozenset((u, v)): w * (K[u, u] + K[v, v] - 2 * K[u, v])
@@ -166,7 +167,7 @@ def test_perceptron_equals_one_on_the_dense_kernel(seed):
             if margins[rival] >= margins[labels[j]]:
                 c[j, [labels[j], rival]] += 1, -1
             expected += c / (60 * perceptron.EPOCHS)
-    forest = rooted(150, ts.prepare(G).sampler("mst").draw(rng))
+    forest = rooted(150, sampler_of(ts.prepare(G), "mst").draw(rng))
     found = perceptron.train(
         perceptron.with_bias(forest), forest.place[seeds], labels, 3, np.random.default_rng(0)
     )

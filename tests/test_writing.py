@@ -119,7 +119,7 @@ def test_an_output_never_overwrites_an_input(here):
     Path("labels.csv").write_text("a,x\n")
     Path("link.csv").symlink_to("edges.csv")
     graph = ts.read_graph("edges.csv")
-    prediction = ts.classify(graph, ts.read_labels("labels.csv", graph))
+    prediction = ts.generalized_ssl(graph, dict(ts.read_labels("labels.csv", graph)))
     for name in ("edges.csv", "labels.csv", "link.csv"):
         with pytest.raises(ts.InputError, match="is an input"):
             ts.write_prediction(prediction, name)
@@ -132,7 +132,7 @@ def test_an_output_never_overwrites_an_input(here):
 def test_names_that_a_format_cannot_hold_are_refused(nodes, kind, cause):
     with pytest.raises(ts.InputError, match=cause):
         ts.write_prediction(
-            ts.classify(nx.path_graph(nodes), {nodes[0]: "x"}), io.BytesIO(), format=kind
+            ts.generalized_ssl(nx.path_graph(nodes), {nodes[0]: "x"}), io.BytesIO(), format=kind
         )
 
 
@@ -145,7 +145,7 @@ def test_a_saved_graph_opens_whole(here, seed):
         ts.prepare(nx.to_scipy_sparse_array(G)),
         ts.prepare(sp.csr_array((2, 2))),
     ):
-        ts.save_graph(graph, "graph.treessl")
+        ts.save_graph(graph, "graph.treessl", overwrite=True)
         opened = ts.read_graph("graph.treessl")
         assert (opened.nodes, opened.summary()) == (graph.nodes, graph.summary())
         assert nx.utils.graphs_equal(opened.to_networkx(), graph.to_networkx())

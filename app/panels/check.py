@@ -56,12 +56,12 @@ def _evaluation(desk: Desk, method: dict[str, Any]) -> ts.Evaluation:
 
 def _least_sure(desk: Desk, prediction: ts.Prediction) -> None:
     st.caption("Click a row to go to that node.")
-    unsure = np.flatnonzero((prediction.class_index >= 0) & (prediction.confidence < 1))
-    unsure = unsure[np.argsort(prediction.confidence[unsure], kind="stable")[:_LISTED]]
+    unsure = np.flatnonzero((prediction.class_index >= 0) & (prediction.outcome.confidence < 1))
+    unsure = unsure[np.argsort(prediction.outcome.confidence[unsure], kind="stable")[:_LISTED]]
     nodes = desk.graph.names(unsure)
     columns = {
         "class": [prediction[node] for node in nodes],
-        "confidence": prediction.confidence[unsure],
+        "confidence": prediction.outcome.confidence[unsure],
     }
     node_table(desk, "least sure", nodes, columns, ["confidence"])
 

@@ -107,7 +107,7 @@ def _heading(desk: Desk, node: Hashable) -> None:
         name += f" <small>({html.escape(str(node))})</small>"
     verdict = "No class yet" if prediction is None else "No class: no path leads to a seed"
     if prediction is not None and (label := prediction[node]) is not None:
-        confidence = prediction.confidence[desk.graph.position(node)]
+        confidence = prediction.outcome.confidence[desk.graph.position(node)]
         if node in desk.labels:
             basis = "a seed"
         elif node in prediction.tied:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,24 +9,16 @@ import numpy as np
 from ..convert import convert
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
-from ..labels import folds as deal
 from ..prediction import Prediction
-from ..runtime.checks import RandomSeed, check_choice, check_integer, resolve_seed
+from ..prediction.folds import deal_folds
+from ..runtime.checks import RandomSeed, check_integer, resolve_seed
 from ..runtime.errors import InputError
 from ..runtime.progress import on_progress, tracked
 from .automatic import classify
-from .generalized import generalized_ssl
-from .tree_ensemble import tree_ensemble_predict
+from .methods import find_method
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Method = Callable[..., Prediction]
-METHODS: dict[str, Method] = {
-    "classify": classify,
-    "generalized_ssl": generalized_ssl,
-    "tree_ensemble_predict": tree_ensemble_predict,
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +64,7 @@ class Evaluation:
 def evaluate(
     G: Any,
     labels: Labels,
-    method: Method | str = classify,
+    method: Callable[..., Prediction] | str = classify,
     *,
     folds: int = 10,
     weight: Hashable = "weight",
@@ -111,24 +102,21 @@ def evaluate(
     >>> round(result.accuracy, 2), result.untested
     (0.97, ())
     """
-    run = method if callable(method) else METHODS[check_choice("method", method, METHODS)]
-    fixed, graph = resolve_seed(seed), convert(G, weight)
-    if "seed" in signature(run).parameters:
-        options["seed"] = fixed
+    run, fixed, graph = find_method(method).run, resolve_seed(seed), convert(G, weight)
     seeds = encode(graph, labels)
     counts = np.bincount(seeds.labels)
     if len(counts) < 2 or counts.max() < 2:
         raise InputError(
             "too few labels to test: it takes two classes, and two labels in one of them"
         )
-    fold = deal(seeds.labels, check_integer("folds", folds, 2), np.random.default_rng(fixed))
+    fold = deal_folds(seeds.labels, check_integer("folds", folds, 2), np.random.default_rng(fixed))
     tested = counts[seeds.labels] > 1
     choice, shares = np.zeros(len(fold), int), np.zeros((len(fold), len(counts)))
     numbers = np.unique(fold[tested])
     for number in tracked("Cross-validating", numbers, len(numbers)):
         hidden = tested & (fold == number)
         with on_progress(lambda *_: None):
-            prediction = run(graph, seeds.only(~hidden).to_dict(graph), **options)
+            prediction = run(graph, seeds.only(~hidden).to_dict(graph), seed=fixed, **options)
         if len(prediction) != len(graph):
             raise InputError("evaluate needs predictions for all nodes; leave out `nodes`")
         choice[hidden] = prediction.class_index[seeds.nodes[hidden]]

@@ -1,7 +1,7 @@
 """Avrachenkov's generalized semi-supervised learning."""
 
 from collections.abc import Hashable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,11 @@ from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.diffusion import Diffusion, diffuse
 from ..linalg.solution import Sources
-from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..prediction import Prediction
+from ..prediction.model import Model, Outcome, require_room_for_scores
 from ..runtime.checks import check_number
 from ..runtime.errors import InputError
+from ..solvers import system_of
 
 
 def generalized_ssl(
@@ -85,57 +87,62 @@ def generalized_ssl(
         raise InputError("give alpha or mu, not both: alpha = 2 / (2 + mu)")
     if mu is not None:
         alpha = 2 / (2 + check_number("mu", mu, 0))
-    model = Generalized(
-        check_number("sigma", sigma),
-        check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
-        bool(balance),
-        check_number("tol", tol, 0, 1),
-    )
+    settings = {
+        "sigma": check_number("sigma", sigma),
+        "alpha": check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
+        "tol": check_number("tol", tol, 0, 1),
+    }
     graph = convert(G, weight)
-    return Prediction(graph, encode(graph, labels), model)
+    return Prediction(Generalized(graph, encode(graph, labels), balance=bool(balance), **settings))
 
 
-@dataclass(frozen=True)
-class Generalized:
+@dataclass(frozen=True, eq=False)
+class Generalized(Model):
     """One symmetric system serves every σ: (D − αW)X = D^σ Y, and F = (1 − α) D^(1−σ) X."""
 
+    graph: PreparedGraph
+    seeds: Seeds
     sigma: float = 0.0
     alpha: float = 0.99
     balance: bool = True
     tol: float = 1e-6
 
     def describe(self) -> dict[str, Any]:
-        return {"name": "generalized_ssl", **asdict(self)}
+        settings = {name: getattr(self, name) for name in ("sigma", "alpha", "balance", "tol")}
+        return {"name": "generalized_ssl", **settings}
 
-    def spread(self, graph: PreparedGraph, seeds: Seeds) -> Diffusion:
+    def refit(self, seeds: Seeds) -> "Generalized":
+        return replace(self, seeds=seeds)
+
+    def spread(self) -> Diffusion:
         """X."""
+        graph, seeds = self.graph, self.seeds
         require_room_for_scores(len(graph), seeds, 1.2)
-        sources = Sources(seeds.nodes, seeds.labels, self._masses(graph, seeds), len(seeds.classes))
-        return diffuse(
-            graph.system, self.alpha, sources, seeds.reachable(graph.component), self.tol
-        )
+        sources = Sources(seeds.nodes, seeds.labels, self._masses(), len(seeds.classes))
+        reachable = seeds.reachable(graph.component)
+        return diffuse(system_of(graph), self.alpha, sources, reachable, self.tol)
 
-    def predict(self, graph: PreparedGraph, seeds: Seeds, rows: np.ndarray | None) -> Outcome:
-        scores, exponents, _, ranking = self.spread(graph, seeds)
-        factor = (1 - self.alpha) * self._powers(graph.system.degrees, 1 - self.sigma)
+    def predict(self, rows: np.ndarray | None = None) -> Outcome:
+        scores, exponents, _, ranking = self.spread()
+        factor = (1 - self.alpha) * self._powers(system_of(self.graph).degrees, 1 - self.sigma)
         scores *= (np.ldexp(factor, exponents) if exponents.any() else factor)[:, None]
-        outcome = Outcome(scores, *ranking)
-        return outcome if rows is None else Outcome(*(column[rows] for column in outcome))
+        return Outcome(scores, *ranking).at(rows)
 
-    def influence(self, graph: PreparedGraph, seeds: Seeds, node: int) -> np.ndarray:
+    def influence(self, node: int) -> np.ndarray:
         # The system is symmetric, so one solve from the node reaches every seed.
         source = Seeds(np.array([node]), np.array([0]), (None,))
-        values, exponents, _, _ = Generalized(0, self.alpha, False, 1e-10).spread(graph, source)
-        reach, exponents = values[seeds.nodes, 0], exponents[seeds.nodes]
+        from_node = Generalized(self.graph, source, alpha=self.alpha, balance=False, tol=1e-10)
+        values, exponents, _, _ = from_node.spread()
+        reach, exponents = values[self.seeds.nodes, 0], exponents[self.seeds.nodes]
         top = exponents[reach > 0].max() if reach.any() else 0
-        return np.ldexp(reach, exponents - top) * self._masses(graph, seeds)
+        return np.ldexp(reach, exponents - top) * self._masses()
 
-    def _masses(self, graph: PreparedGraph, seeds: Seeds) -> np.ndarray:
+    def _masses(self) -> np.ndarray:
         """The cells of D^σ Y."""
-        masses = self._powers(graph.system.degrees[seeds.nodes], self.sigma)
+        masses = self._powers(system_of(self.graph).degrees[self.seeds.nodes], self.sigma)
         if not self.balance:
             return masses
-        groups = seeds.groups(graph.component)
+        groups = self.seeds.groups(self.graph.component)
         return masses / np.bincount(groups, masses)[groups]
 
     def _powers(self, degrees: np.ndarray, exponent: float) -> np.ndarray:

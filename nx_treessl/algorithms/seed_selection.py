@@ -12,6 +12,7 @@ from ..graph import PreparedGraph
 from ..linalg.solve import solve
 from ..runtime.checks import check_integer
 from ..runtime.errors import InputError
+from ..solvers import system_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -114,8 +115,8 @@ def seed_candidates(
 
 
 def pagerank(graph: PreparedGraph) -> np.ndarray:
-    degrees = graph.system.degrees
-    ranks = degrees * solve(graph.system, _DAMPING, np.ones((len(graph), 1)), 1e-8)[:, 0]
+    degrees = system_of(graph).degrees
+    ranks = degrees * solve(system_of(graph), _DAMPING, np.ones((len(graph), 1)), 1e-8)[:, 0]
     return ranks / ranks.sum()
 
 

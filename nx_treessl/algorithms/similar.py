@@ -10,7 +10,6 @@ from ..labels import Seeds
 from ..runtime.checks import check_integer, check_number
 from ..runtime.errors import InputError
 from .generalized import Generalized
-from .tree_kernel import listed_positions
 
 
 def rank_similar(
@@ -49,13 +48,14 @@ def rank_similar(
     >>> list(ts.rank_similar(nx.path_graph(6), [5], 3))
     [4, 3, 2]
     """
-    model = Generalized(alpha=check_number("alpha", alpha, 0, 1), tol=1e-8)
+    alpha = check_number("alpha", alpha, 0, 1)
     count = None if n is None else check_integer("n", n, 0)
     graph = convert(G, weight)
-    examples = np.unique(listed_positions(graph, nodes))
+    examples = np.unique(graph.positions(nodes))
     if not len(examples):
         raise InputError("there are no nodes to compare with: give at least one")
-    values, exponents, _, _ = model.spread(graph, Seeds(examples, np.zeros_like(examples), (None,)))
+    seeds = Seeds(examples, np.zeros_like(examples), (None,))
+    values, exponents, _, _ = Generalized(graph, seeds, alpha=alpha, tol=1e-8).spread()
     others = values[:, 0] > 0
     others[examples] = False
     found = np.flatnonzero(others)

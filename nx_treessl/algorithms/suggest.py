@@ -1,22 +1,15 @@
-"""What to label next."""
+"""`suggest_nodes`: what to label next."""
 
-import heapq
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 from ..convert import convert
-from ..graph import PreparedGraph
-from ..labels import Labels, Seeds, encode
-from ..linalg.spectrum import leading_eigenpairs
+from ..labels import Labels, encode
+from ..prediction.suggestion import choose_nodes
 from ..runtime.checks import RandomSeed, check_integer, resolve_seed
 from .automatic import classify
-from .automatic.views import views_of
-from .tree_kernel import listed_positions
-
-_CANDIDATES, _TARGETS = 1500, 3000
-_NOTABLE_COMPONENT = 0.01  # an unlabelled component with this share of the nodes comes first
 
 
 def suggest_nodes(
@@ -55,84 +48,8 @@ def suggest_nodes(
     >>> sorted(node < 7 for node in ts.suggest_nodes(G, {}, 2, seed=0))
     [False, True]
     """
-    n, fixed = check_integer("n", n, 0), resolve_seed(seed)
-    graph = convert(G, weight)
+    n, fixed, graph = check_integer("n", n, 0), resolve_seed(seed), convert(G, weight)
     seeds = encode(graph, labels, allow_none=True)
-    allowed = np.ones(len(graph), bool)
-    allowed[seeds.nodes] = allowed[listed_positions(graph, exclude)] = False
-    if not n or not allowed.any():
-        return []
-    doubt = np.ones(len(graph))
     if len(seeds.classes) > 1:
-        doubt -= classify(graph, seeds.to_dict(graph), seed=fixed).confidence
-    doubt[seeds.nodes] = 0
-    return graph.names(_choose(graph, seeds, allowed, doubt, n, np.random.default_rng(fixed)))
-
-
-def _choose(
-    graph: PreparedGraph,
-    seeds: Seeds,
-    allowed: np.ndarray,
-    doubt: np.ndarray,
-    n: int,
-    rng: np.random.Generator,
-) -> np.ndarray:
-    """Greedy facility location: each pick most raises the likeness of nodes to their best seed."""
-    component, places = graph.component, graph.cached("places", lambda: _places(graph))
-    degrees = views_of(graph).plain.degrees[:, 0].astype(np.float64)
-    reliability = degrees / (degrees + 0.15 * degrees.mean())
-    need = 0.8 * doubt + 0.2 * doubt.mean() + 1e-9
-    targets = rng.permutation(len(graph))[:_TARGETS]
-    at_targets, share = places[targets], need[targets] * len(graph) / len(targets)
-    target_component = component[targets]
-    # With many seeds, only very close nodes still tell us something about each other.
-    sharpness = 2 * max(1, (len(seeds.nodes) + n) / places.shape[1]) ** 0.5
-
-    def likeness(node: int) -> np.ndarray:
-        alike = np.maximum(at_targets @ places[node], 0) ** sharpness * reliability[node]
-        return np.where(target_component == component[node], alike, 0)
-
-    covered = np.zeros(len(targets))
-    for node in rng.permutation(seeds.nodes)[:_TARGETS]:
-        np.maximum(covered, likeness(node), out=covered)
-    sizes = np.bincount(component)
-    unlabelled = np.ones(len(sizes), bool)
-    unlabelled[component[seeds.nodes]] = False
-
-    def priority(node: int) -> tuple[bool, float, int]:
-        gain = need[node] + np.maximum(likeness(node) - covered, 0) @ share
-        size = sizes[component[node]] * unlabelled[component[node]]
-        return size < _NOTABLE_COMPONENT * len(graph), -(gain + size), node
-
-    appeal = np.where(allowed, np.log(need) + rng.gumbel(size=len(graph)), -np.inf)
-    ranked = np.argsort(-appeal)[: np.count_nonzero(allowed)]
-    present, first = np.unique(component[ranked], return_index=True)
-    openers = ranked[first[np.argsort(-(sizes * unlabelled)[present], kind="stable")[:n]]]
-    queue = sorted(map(priority, np.union1d(ranked[: max(_CANDIDATES, 3 * n)], openers).tolist()))
-    chosen: list[int] = []
-    while queue and len(chosen) < n:
-        # Gains only fall, so a node that still leads once its own is refreshed is the best.
-        fresh = priority(heapq.heappop(queue)[2])
-        if queue and fresh > queue[0]:
-            heapq.heappush(queue, fresh)
-            continue
-        chosen.append(fresh[2])
-        unlabelled[component[fresh[2]]] = False
-        np.maximum(covered, likeness(fresh[2]), out=covered)
-    return np.array(chosen)
-
-
-def _places(graph: PreparedGraph) -> np.ndarray:
-    """A unit vector for each node, close for nodes between which labels spread well."""
-    close = views_of(graph).close
-    degrees = close.degrees[:, 0].astype(np.float64)
-    count = 48 if len(close.matrix.indices) < 5_000_000 else 32
-    # Padding the degrees keeps small dangling clusters from taking up the leading vectors.
-    values, vectors = leading_eigenpairs(close.matrix, degrees + 0.1 * degrees.mean(), count)
-    # What a whole component shares says nothing about the places within it.
-    root = np.sqrt(degrees)
-    volumes = np.bincount(graph.component, degrees)
-    for column in vectors.T:
-        column -= root * (np.bincount(graph.component, root * column) / volumes)[graph.component]
-    places = vectors / ((1.05 - values / max(values[0], 1e-9)) ** 0.8).astype(np.float32)
-    return places / (np.linalg.norm(places, axis=1, keepdims=True) + np.float32(1e-20))
+        return classify(graph, labels, seed=fixed).suggest(n, exclude)
+    return choose_nodes(graph, seeds, np.ones(len(graph)), n, exclude, fixed)

@@ -1,7 +1,7 @@
 """Herbster's prediction on an ensemble of spanning trees."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,15 +10,16 @@ from ..convert import convert
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.ranking import rank
-from ..prediction import Outcome, Prediction, require_room_for_scores
+from ..prediction import Prediction
+from ..prediction.model import Model, Outcome, require_room_for_scores
 from ..runtime.checks import RandomSeed, check_choice, check_integer, resolve_seed
 from ..runtime.progress import tracked
 from ..runtime.threads import in_order, thread_count
+from ..solvers import sampler_of
 from ..trees.forest import Forest, rooted
 from ..trees.harmonic import first_meetings, harmonic
 from ..trees.perceptron import perceptron, train, with_bias
 from ..trees.sampling import TREE_KINDS
-from .tree_kernel import listed_positions
 
 R = TypeVar("R")
 
@@ -86,7 +87,7 @@ def tree_ensemble_predict(
     ----------
     M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
-    model = TreeEnsemble(
+    settings = (
         check_integer("n_trees", n_trees, 1),
         check_choice("tree", tree, TREE_KINDS),
         check_choice("learner", learner, LEARNERS),
@@ -94,35 +95,44 @@ def tree_ensemble_predict(
     )
     graph = convert(G, weight)
     seeds = encode(graph, labels)
-    rows = None if nodes is None else np.unique(listed_positions(graph, nodes))
-    return Prediction(graph, seeds, model, rows)
+    rows = None if nodes is None else np.unique(graph.positions(nodes))
+    return Prediction(TreeEnsemble(graph, seeds, *settings), rows)
 
 
-@dataclass(frozen=True)
-class TreeEnsemble:
+@dataclass(frozen=True, eq=False)
+class TreeEnsemble(Model):
+    graph: PreparedGraph
+    seeds: Seeds
     n_trees: int
     tree: str
     learner: str
     seed: int
 
     def describe(self) -> dict[str, Any]:
-        return {"name": "tree_ensemble_predict", **asdict(self)}
+        settings = {name: getattr(self, name) for name in ("n_trees", "tree", "learner", "seed")}
+        return {"name": "tree_ensemble_predict", **settings}
 
-    def predict(self, graph: PreparedGraph, seeds: Seeds, rows: np.ndarray | None) -> Outcome:
+    def refit(self, seeds: Seeds) -> "TreeEnsemble":
+        return replace(self, seeds=seeds)
+
+    def predict(self, rows: np.ndarray | None = None) -> Outcome:
+        graph, seeds = self.graph, self.seeds
         learn, n_classes = LEARNERS[self.learner], len(seeds.classes)
         per_thread = 3 if learn is perceptron else min(1, 10 * len(seeds.nodes) / len(graph))
         asked = len(graph) if rows is None else len(rows)
         require_room_for_scores(len(graph), seeds, asked / len(graph) + per_thread * thread_count())
         scores, count = np.zeros((asked, n_classes)), 0
         for votes in self.on_trees(
-            graph, lambda forest, rng: learn(forest, seeds.nodes, seeds.labels, n_classes, rng)
+            lambda forest, rng: learn(forest, seeds.nodes, seeds.labels, n_classes, rng)
         ):
             votes.add_to(scores, rows)
             count += 1
         scores /= count
         return Outcome(scores, *rank(scores, _ACCURACY))
 
-    def influence(self, graph: PreparedGraph, seeds: Seeds, node: int) -> np.ndarray:
+    def influence(self, node: int) -> np.ndarray:
+        seeds = self.seeds
+
         def meetings(forest: Forest, _: np.random.Generator) -> np.ndarray:
             return first_meetings(forest, seeds.nodes, node)
 
@@ -133,17 +143,14 @@ class TreeEnsemble:
             return own * kernel.row(forest.place[node])[places]
 
         if self.learner == "harmonic":
-            return np.asarray(sum(self.on_trees(graph, meetings, root=node)))
-        return np.maximum(sum(self.on_trees(graph, support)), 0.0)
+            return np.asarray(sum(self.on_trees(meetings, root=node)))
+        return np.maximum(sum(self.on_trees(support)), 0.0)
 
     def on_trees(
-        self,
-        graph: PreparedGraph,
-        work: Callable[[Forest, np.random.Generator], R],
-        root: int = -1,
+        self, work: Callable[[Forest, np.random.Generator], R], root: int = -1
     ) -> Iterator[R]:
         """`work` on each tree, side by side, with the results in a fixed order."""
-        sampler = graph.sampler(self.tree)
+        graph, sampler = self.graph, sampler_of(self.graph, self.tree)
         count = 1 if sampler.is_fixed and self.learner == "harmonic" else self.n_trees
 
         def on_tree(number: int) -> R:

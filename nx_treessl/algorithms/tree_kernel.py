@@ -11,6 +11,7 @@ from ..graph import PreparedGraph
 from ..runtime.checks import RandomSeed, check_choice, resolve_seed
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
+from ..solvers import sampler_of
 from ..trees.forest import Edges, as_searched, depth_first, rooted
 from ..trees.resistance import TreeKernel
 from ..trees.sampling import TREE_KINDS, is_forest
@@ -71,7 +72,7 @@ def resistance_tree_kernel(
     M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
     graph = convert(G, weight)
-    positions = np.arange(len(graph)) if nodes is None else listed_positions(graph, nodes)
+    positions = np.arange(len(graph)) if nodes is None else graph.positions(nodes)
     require_memory(
         8 * len(positions) ** 2,
         f"a dense kernel of {len(positions):,} nodes",
@@ -97,30 +98,21 @@ def spanning_tree(
     {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
     """
     graph = convert(G, weight)
-    return EdgeList(graph._nodes, *_draw(graph, tree, root, seed), directed=False).to_graph()
+    return EdgeList(graph.node_data, *_draw(graph, tree, root, seed), directed=False).to_graph()
 
 
 def tree_kernel(graph: PreparedGraph, tree: str, root: Hashable, seed: RandomSeed) -> TreeKernel:
     """The kernel of one forest, kept with the graph if there is only one to draw."""
     edges = _draw(graph, tree, root, seed)
-    if not graph.sampler(tree).is_fixed:
+    if not sampler_of(graph, tree).is_fixed:
         return TreeKernel(depth_first(rooted(len(graph), edges)))
 
     def build() -> TreeKernel:
-        whole = graph.adjacency, graph.local_system.traversal
+        whole = graph.adjacency, graph.store.in_memory().traversal
         forest = as_searched(*whole) if is_forest(*whole) else rooted(len(graph), edges)
         return TreeKernel(depth_first(forest))
 
     return graph.cached(("kernel", tree), build)
-
-
-def listed_positions(graph: PreparedGraph, nodes: Iterable[Hashable]) -> np.ndarray:
-    """The positions of a `nodes` argument."""
-    if isinstance(nodes, str) or not isinstance(nodes, Iterable):
-        raise InputError(
-            f"expected a list of nodes, not {nodes!r}; for one node, write [{nodes!r}]"
-        )
-    return graph.positions(nodes)
 
 
 def _draw(graph: PreparedGraph, tree: str, root: Hashable, seed: RandomSeed) -> Edges:
@@ -128,4 +120,4 @@ def _draw(graph: PreparedGraph, tree: str, root: Hashable, seed: RandomSeed) -> 
     if not len(graph):
         raise InputError("the graph is empty: it has no nodes to span")
     start = None if root is None else graph.position(root)
-    return graph.sampler(tree).draw(np.random.default_rng([resolve_seed(seed), 0]), start)
+    return sampler_of(graph, tree).draw(np.random.default_rng([resolve_seed(seed), 0]), start)

@@ -27,6 +27,7 @@ def say(message: str) -> None:
     def as_flag(found: re.Match[str]) -> str:
         return found[1] or f"--{found[2].replace('_', '-')}{' ' * len(found[3])}"
 
+    message = message.replace("with rank_similar", "with `nx-treessl similar`")
     text = "".join(char if char.isprintable() else " " for char in _OPTION.sub(as_flag, message))
     print(_CLEAR_LINE * sys.stderr.isatty() + text, file=sys.stderr)
 

@@ -5,14 +5,16 @@ the products with W, the inner iteration, and the spanning trees.
 """
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..graph import Nodes, PreparedGraph, usable_degrees
+from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.system import System
 from ..runtime.errors import InputError
+from ..solvers import new_sampler, new_system
 from ..trees.sampling import Sampler
 from .blocks import Blocks, distribute
 from .forests import ClusterTrees
@@ -30,31 +32,46 @@ def prepare_on_cluster(table: Any, weight: Hashable, directed: bool | None) -> P
             "a Dask DataFrame needs a cluster: start a distributed.Client first"
         ) from None
     names, blocks, report = distribute(client, table, weight, directed)
-    return ClusterGraph(Nodes(names), blocks, report)
+    return PreparedGraph(Nodes(names), ClusterEdges(blocks), report)
 
 
-class ClusterGraph(PreparedGraph):
-    def __init__(self, nodes: Nodes, blocks: Blocks, report: dict[str, Any]) -> None:
-        super().__init__(nodes, None, None, report)
-        self._blocks = blocks
+@dataclass(frozen=True, eq=False)
+class ClusterEdges:
+    """An `EdgeStore` whose blocks of rows are on the workers."""
 
-    @cached_property
-    def system(self) -> System:
-        sums = np.concatenate(self._blocks.results(lambda block: block.weights.sum(axis=1)))
-        return ClusterSystem(self._blocks, usable_degrees(self, sums))
+    blocks: Blocks
 
     @cached_property
     def component(self) -> np.ndarray:
-        return ClusterTrees(self._blocks).components()
+        return ClusterTrees(self.blocks).components()
 
-    def sampler(self, kind: str) -> Sampler:
-        if kind != "mst":
-            raise InputError(f'tree={kind!r} cannot run on a cluster; use tree="mst"')
-        return ClusterTrees(self._blocks)
+    def row_sums(self) -> np.ndarray:
+        return np.concatenate(self.blocks.results(lambda block: block.weights.sum(axis=1)))
 
-    def _count_entries(self) -> tuple[int, int]:
-        counts = self._blocks.results(
+    def count_entries(self) -> tuple[int, int]:
+        counts = self.blocks.results(
             lambda block: (block.weights.nnz, np.count_nonzero(block.weights.diagonal(block.start)))
         )
         entries, loops = np.sum(counts, axis=0).tolist()
         return entries, loops
+
+    def in_memory(self) -> LocalEdges:
+        raise InputError(
+            "this cannot run on a cluster: only generalized_ssl and tree_ensemble_predict "
+            'with tree="mst" can'
+        )
+
+    def check_unchanged(self) -> None:
+        pass
+
+
+@new_system.register
+def _cluster_system(store: ClusterEdges, degrees: np.ndarray) -> System:
+    return ClusterSystem(store.blocks, degrees)
+
+
+@new_sampler.register
+def _cluster_sampler(store: ClusterEdges, kind: str) -> Sampler:
+    if kind != "mst":
+        raise InputError(f'tree={kind!r} cannot run on a cluster; use tree="mst"')
+    return ClusterTrees(store.blocks)

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..graph import Nodes, PreparedGraph
+from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from .direction import from_listed
 from .weights import as_numbers, check_weights
@@ -45,7 +45,7 @@ def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> Prepa
         "weight": weight,
     }
     if not G.is_directed() and not directed:
-        return PreparedGraph(nodes, listed, None, report | {"directed": False})
+        return PreparedGraph(nodes, LocalEdges(listed), report | {"directed": False})
     return from_listed(nodes, listed, directed is not False, "table", report)
 
 

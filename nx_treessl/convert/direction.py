@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..graph import Nodes, PreparedGraph
+from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.mirror import plus_transpose
 from ..linalg.symmetry import Fingerprint, fingerprint
@@ -41,7 +41,7 @@ def from_listed(
         report["edge_records"] = entries if mirrored is None else (entries + hashes.loop_count) // 2
     facts = {"directed": bool(directed), "direction": reason, "weighted": len(listed.weights) > 0}
     report = {"repeats_merged": 0} | facts | report
-    return PreparedGraph(nodes, adjacency, listed if directed else None, report)
+    return PreparedGraph(nodes, LocalEdges(adjacency, listed if directed else None), report)
 
 
 def infer_direction(layout: Layout, all_mirrored: bool, any_mirrored: bool) -> tuple[bool, str]:

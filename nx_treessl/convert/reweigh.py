@@ -10,7 +10,7 @@ from .direction import from_listed
 
 def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> PreparedGraph:
     """`graph` itself, or a copy without weights or with another direction."""
-    report = dict(graph._report)
+    report = dict(graph.report)
     if weight not in ("weight", None, report.get("weight")):
         raise InputError(
             f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare or read_graph"
@@ -26,6 +26,4 @@ def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> 
     else:
         report["direction"] = "chosen"
     report["directed"] = directed
-    changed = from_listed(graph._nodes, listed, directed, "table", report)
-    changed._files = graph._files
-    return changed
+    return from_listed(graph.node_data, listed, directed, "table", report)

@@ -1,11 +1,12 @@
 """SciPy sparse arrays and matrices."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..graph import Nodes, PreparedGraph
+from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import MAX_NODES, Csr
 from ..linalg.symmetry import Fingerprint, fingerprint
 from ..runtime.errors import InputError, TooLargeError
@@ -26,7 +27,10 @@ def from_scipy(matrix: Any, weighted: bool, directed: bool | None, keep: bool) -
         listed = Csr.of(*(array.copy() for array in listed))
     report, hashes = {} if directed is None else {"direction": "chosen"}, fingerprint(listed)
     graph = from_listed(Nodes(range(listed.n)), listed, directed, "matrix", report, hashes)
-    return _Borrowing(graph, listed, hashes) if borrow else graph
+    if not borrow:
+        return graph
+    store = _BorrowedEdges(graph.adjacency, graph.arcs, borrowed=listed, hashes=hashes)
+    return PreparedGraph(graph.node_data, store, graph.report)
 
 
 def checked_csr(matrix: Any) -> Csr:
@@ -52,15 +56,15 @@ def checked_csr(matrix: Any) -> Csr:
     return Csr.from_scipy(rows)
 
 
-class _Borrowing(PreparedGraph):
-    """A graph over the caller's own arrays, which notices if they change."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _BorrowedEdges(LocalEdges):
+    """Edges in the caller's own arrays, which notice if those change."""
 
-    def __init__(self, graph: PreparedGraph, borrowed: Csr, hashes: Fingerprint) -> None:
-        vars(self).update(vars(graph))
-        self._borrowed, self._fingerprint = borrowed, hashes
+    borrowed: Csr
+    hashes: Fingerprint
 
     def check_unchanged(self) -> None:
-        if fingerprint(self._borrowed) != self._fingerprint:
+        if fingerprint(self.borrowed) != self.hashes:
             raise InputError(
                 "the matrix has changed since this prediction was made; predict again, "
                 "or call prepare first to keep a copy"

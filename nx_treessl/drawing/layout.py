@@ -10,6 +10,7 @@ from ..graph import PreparedGraph
 from ..linalg.spectrum import leading_eigenpairs
 from ..runtime.hashing import new_stream
 from ..runtime.progress import tracked
+from ..solvers import system_of
 from .forces import pull_and_push, separate
 
 MOST_DRAWN = 5000
@@ -34,7 +35,7 @@ def layout(G: Any, *, weight: Hashable = "weight") -> np.ndarray:
 
 
 def _lay_out(graph: PreparedGraph) -> np.ndarray:
-    rng, (order, _, component, sizes) = np.random.default_rng(0), graph.local_system.traversal
+    rng, (order, _, component, sizes) = np.random.default_rng(0), graph.store.in_memory().traversal
     points, stream = _spectral_start(graph, rng), new_stream(rng)
     span = np.c_[sizes.cumsum() - sizes, sizes.cumsum()][component]
     passes = int(np.clip(_MOVES // len(graph), 40, 800))
@@ -63,7 +64,7 @@ def _lay_out(graph: PreparedGraph) -> np.ndarray:
 
 
 def _spectral_start(graph: PreparedGraph, rng: np.random.Generator) -> np.ndarray:
-    degrees = graph.system.degrees
+    degrees = system_of(graph).degrees
     vectors = leading_eigenpairs(graph.adjacency, degrees + 0.2 * degrees.mean(), 16, 2)[1]
     places = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-20)
     places -= places.mean(axis=0)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms.options import check_choice
+from ..runtime.checks import check_choice
 from ..convert import convert
 from ..io.output import writing
 from ..io.source import File
@@ -84,7 +84,6 @@ class Drawing:
             raise InputError(
                 "there is nothing to draw: the graph is empty, or only partly predicted"
             )
-        self._inputs = graph._files + (() if prediction is None else prediction._seeds.files)
         at = None if focus is None else graph.position(focus)
         self._part = part = scene.shown_part(graph, prediction, at)
         self.key, self.paint = scene.part_key(graph, part), scene.paint(graph, prediction, part)
@@ -120,10 +119,10 @@ class Drawing:
         data = json.dumps({"geometry": self.geometry, "paint": self.paint}).replace("<", "\\u003c")
         return Template(_asset("page.html")).substitute(script=script, style=style, data=data)
 
-    def save(self, path: File) -> None:
+    def save(self, path: File, *, overwrite: bool = False) -> None:
         """Write the page, whole or not at all."""
         page = self.to_html().encode()
-        with writing(path, self._inputs) as stream:
+        with writing(path, overwrite) as stream:
             stream.write(page)
 
     def _repr_html_(self) -> str:

@@ -10,6 +10,7 @@ from ..colours import UNREACHABLE, class_colours
 from ..graph import PreparedGraph
 from ..prediction import Prediction
 from ..runtime.errors import InputError
+from ..solvers import system_of
 from .layout import MOST_DRAWN, layout
 
 SCALES = {
@@ -30,17 +31,17 @@ def shown_part(
         return np.arange(len(graph))
 
     def backbone() -> np.ndarray:
-        appeal = np.log(graph.system.degrees) + 0.3 * np.random.default_rng(0).gumbel(
+        appeal = np.log(system_of(graph).degrees) + 0.3 * np.random.default_rng(0).gumbel(
             size=len(graph)
         )
         return np.argpartition(-appeal, _BACKBONE)[:_BACKBONE]
 
     parts = [graph.cached("backbone", backbone)]
     if prediction is not None:
-        seeds, reached = prediction._seeds.nodes, np.flatnonzero(prediction.class_index >= 0)
+        seeds, reached = prediction.model.seeds.nodes, np.flatnonzero(prediction.class_index >= 0)
         parts.append(seeds[:: len(seeds) // _MOST_SEEDS + 1])
         parts.append(
-            reached[np.argsort(prediction.confidence[reached], kind="stable")[:_LEAST_SURE]]
+            reached[np.argsort(prediction.outcome.confidence[reached], kind="stable")[:_LEAST_SURE]]
         )
     if focus is not None:
         parts += [
@@ -97,8 +98,8 @@ def paint(graph: PreparedGraph, prediction: Prediction | None, part: np.ndarray)
         "classes": ["no path to a seed", *map(str, classes)],
         "classOf": (index[part] + 1).tolist(),
         "counts": counts,
-        "confidence": prediction.confidence[part].round(2).tolist(),
-        "seeds": np.flatnonzero(np.isin(part, prediction._seeds.nodes)).tolist(),
+        "confidence": prediction.outcome.confidence[part].round(2).tolist(),
+        "seeds": np.flatnonzero(np.isin(part, prediction.model.seeds.nodes)).tolist(),
         "unreachable": np.flatnonzero(index[part] < 0).tolist(),
     }
 

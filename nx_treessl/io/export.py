@@ -3,7 +3,6 @@
 import io
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,11 +21,13 @@ _XML = {"graphml": graphml_lines, "gexf": gexf_lines}
 PREDICTION_FORMATS = (*TABLE_FORMATS, *_XML)
 
 
-def write_prediction(prediction: Prediction, path: File, *, format: str | None = None) -> int:
+def write_prediction(
+    prediction: Prediction, path: File, *, format: str | None = None, overwrite: bool = False
+) -> int:
     """Write each node's class and confidence.
 
-    A failed write leaves an earlier file whole, and the files that the graph and the labels
-    came from are never overwritten.
+    A failed write leaves an earlier file whole, and a file that this process has read is
+    replaced only with `overwrite`.
 
     Parameters
     ----------
@@ -38,6 +39,8 @@ def write_prediction(prediction: Prediction, path: File, *, format: str | None =
         csv, tsv, xlsx or parquet, with the columns ``node``, ``class``, ``confidence`` and,
         if the nodes have display names, ``label``; or graphml or gexf, which also hold the
         edges, the attributes and a colour per class. The default is the file's extension.
+    overwrite : bool
+        Replace the file even if it was read as a graph, a node table or labels.
 
     Returns
     -------
@@ -52,10 +55,9 @@ def write_prediction(prediction: Prediction, path: File, *, format: str | None =
     0
     """
     kind = output_format(path, format, PREDICTION_FORMATS)
-    inputs = prediction.graph._files + prediction._seeds.files
     if kind in _XML:
         lines = _XML[kind](_document(prediction))
-        with writing(path, inputs) as stream:
+        with writing(path, overwrite) as stream:
             text = io.TextIOWrapper(stream, "utf-8", newline="")
             try:
                 text.writelines(lines)
@@ -66,16 +68,18 @@ def write_prediction(prediction: Prediction, path: File, *, format: str | None =
     columns = {
         "node": as_distinct_text(prediction.nodes, "nodes"),
         "class": classes.take(pa.array(prediction.class_index, mask=prediction.class_index < 0)),
-        "confidence": prediction.confidence
+        "confidence": prediction.outcome.confidence
         if kind == "parquet"
-        else prediction.confidence.round(6),
+        else prediction.outcome.confidence.round(6),
     }
     if (shown := prediction.graph.display_names) is not None:
         columns["label"] = [shown[at] for at in prediction.positions.tolist()]
-    return write_columns(list(columns.items()), path, kind, inputs)
+    return write_columns(list(columns.items()), path, kind, overwrite)
 
 
-def write_labels(labels: Mapping[Any, Any], path: File, *, format: str | None = None) -> int:
+def write_labels(
+    labels: Mapping[Any, Any], path: File, *, format: str | None = None, overwrite: bool = False
+) -> int:
     """Write node → class as a table that `read_labels` reads. See `write_prediction`.
 
     Examples
@@ -89,17 +93,17 @@ def write_labels(labels: Mapping[Any, Any], path: File, *, format: str | None = 
         "node": as_distinct_text(list(given), "nodes"),
         "class": list(map(str, given.values())),
     }
-    return write_columns(list(columns.items()), path, format)
+    return write_columns(list(columns.items()), path, format, overwrite)
 
 
 def write_columns(
-    columns: Sequence[tuple[str, Any]], path: File, format: str | None, inputs: Sequence[Path] = ()
+    columns: Sequence[tuple[str, Any]], path: File, format: str | None, overwrite: bool = False
 ) -> int:
     """Write a table whose columns are arrays of numbers or lists of text."""
     kind = output_format(path, format, TABLE_FORMATS)
     arrays = [_strings(cells) if isinstance(cells, list) else cells for _, cells in columns]
     table = pa.table(arrays, names=[name for name, _ in columns])
-    with writing(path, inputs) as stream:
+    with writing(path, overwrite) as stream:
         return write_table(table, stream, kind)
 
 
@@ -128,8 +132,8 @@ def _document(prediction: Prediction) -> Document:
     colours = np.array([*class_colours(len(prediction.classes)), UNREACHABLE])
     attributes: dict[str, Any] = {
         "class": classes[prediction.class_index],
-        "confidence": prediction.confidence,
-        "seed": np.isin(np.arange(len(graph)), prediction._seeds.nodes),
+        "confidence": prediction.outcome.confidence,
+        "seed": prediction.is_seed,
     }
     for key, values in graph.attributes.items():
         title = str(key)

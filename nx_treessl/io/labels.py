@@ -88,7 +88,6 @@ def read_labels(
         at_node, at_class = _columns(table, finder, node_column, class_column)
         classes = _one_spelling(_class_cells(table, at_class), ignore_case)
         labels = _match(table, table.cells(at_node), classes, finder)
-    labels.files = file.files
     if labels.absent:
         message = (
             f"{file.name}: left out {len(labels.absent):,} of its rows, for nodes that are not "

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ..runtime.errors import InputError
-from .source import File
+from .source import File, files_read
 
 
 def output_format(file: File, chosen: str | None, known: Collection[str]) -> str:
@@ -33,12 +33,12 @@ def check_destination(path: str | os.PathLike[str], inputs: Iterable[str | Path]
 
 
 @contextmanager
-def writing(file: File, inputs: Iterable[Path] = ()) -> Iterator[IO[bytes]]:
+def writing(file: File, overwrite: bool = False) -> Iterator[IO[bytes]]:
     """A stream whose bytes replace `file` only once the block has ended well."""
     if not isinstance(file, str | os.PathLike):
         yield file
         return
-    check_destination(file, inputs)
+    check_destination(file, () if overwrite else tuple(files_read))
     if Path(file).exists() and not Path(file).is_file():  # a pipe or a device
         with Path(file).open("wb") as stream:
             yield stream

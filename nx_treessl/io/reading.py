@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Hashable
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -110,20 +109,16 @@ def read_graph(
     options = Options(
         format, source, target, weight, header, delimiter, decimal, sheet, ignore_case
     )
-    files: tuple[Path, ...] = file.files
     with file.errors_prefixed():
         kind = identify(file, format)
         if kind == "treessl":
-            graph = convert(open_stored(file), weight, directed)
-            graph._files = files
-            return graph
+            return convert(open_stored(file), weight, directed)
         edges = _read(file, kind, options._replace(format=format and kind))
         if nodes is None and "node_sheet" in edges.report:
             on_sheet = Options(sheet=edges.report["node_sheet"])
             edges = with_node_table(edges, read_table(file, "xlsx", on_sheet, is_node_header))
     if nodes is not None:
         node_file = Source(nodes, encoding)
-        files += node_file.files
         with node_file.errors_prefixed():
             table = read_table(node_file, identify(node_file, None), Options(), is_node_header)
             edges = with_node_table(edges, table)
@@ -134,9 +129,7 @@ def read_graph(
     pa.default_memory_pool().release_unused()  # Arrow would keep the table's gigabytes
     report("Building the graph")
     with file.errors_prefixed():
-        graph = edges.to_graph(directed)
-    graph._files = files
-    return graph
+        return edges.to_graph(directed)
 
 
 def _read(file: Source, kind: str, options: Options) -> EdgeList:

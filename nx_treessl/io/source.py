@@ -19,6 +19,8 @@ from .limits import check_unpacked
 
 File = str | os.PathLike[str] | IO[bytes]
 
+files_read: set[Path] = set()  # in this process; no export replaces one unasked
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD = 2**16
 _BZIP2 = re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)")
@@ -46,6 +48,7 @@ class Source:
             )
         if os.path.isfile(self.name):  # noqa: PTH113 (Path.is_file raises on overlong names)
             self.files = (Path(self.name).resolve(),)
+        files_read.update(file.resolve() for file in self.files)
 
     def _take(self, stream: IO[bytes], path: Path | None) -> None:
         self.head = stream.read(_HEAD)

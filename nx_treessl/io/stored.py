@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..convert import convert
-from ..graph import Nodes, PreparedGraph
+from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.symmetry import fingerprint
 from ..runtime.errors import InputError
@@ -22,7 +22,7 @@ VERSION = 1
 _VERSION_KEY = b"nx-treessl-graph"
 
 
-def save_graph(G: Any, path: File, *, weight: Hashable = "weight") -> None:
+def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bool = False) -> None:
     """Save a graph so that `read_graph` opens it at once, without parsing or copying it.
 
     The file is written whole or not at all, and holds no pickle. Node names and attributes
@@ -35,14 +35,14 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight") -> None:
     <PreparedGraph: 34 nodes, 78 edges, undirected>
     """
     graph = convert(G, weight)
-    names, attributes, display = graph._nodes
+    names, attributes, display = graph.node_data
     about = {
         "nodes": len(names) if isinstance(names, range) else _packed(list(names)),
         "attributes": [
             [_packed(title), _packed(list(values))] for title, values in attributes.items()
         ],
         "display": display,
-        "report": {key: value for key, value in graph._report.items() if key != "weight"},
+        "report": {key: value for key, value in graph.report.items() if key != "weight"},
     }
     arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
     for prefix, matrix in (("", graph.adjacency), ("arc_", graph.arcs)):
@@ -55,7 +55,7 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight") -> None:
     table = pa.table(cells, metadata={_VERSION_KEY: str(VERSION)})
     options = pa.ipc.IpcWriteOptions(allow_64bit=True)
     with (
-        writing(path, graph._files) as stream,
+        writing(path, overwrite) as stream,
         pa.ipc.new_file(stream, table.schema, options=options) as out,
     ):
         out.write_table(table)
@@ -80,7 +80,7 @@ def open_stored(source: Source) -> PreparedGraph:
         if not fingerprint(adjacency).symmetric:
             raise ValueError("its weights are not symmetric")
         nodes = Nodes(names, attributes, about["display"] and tuple(about["display"]))
-        return PreparedGraph(nodes, adjacency, arcs, about["report"])
+        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), about["report"])
 
 
 def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int) -> Csr:

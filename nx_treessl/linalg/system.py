@@ -45,14 +45,16 @@ class System(Protocol):
 class LocalSystem:
     """A `System` over a matrix in memory, which keeps its orderings for later solves."""
 
-    def __init__(self, matrix: Csr, degrees: np.ndarray) -> None:
-        self.matrix, self.degrees = matrix, degrees
+    def __init__(
+        self, matrix: Csr, degrees: np.ndarray, traversal: Traversal | None = None
+    ) -> None:
+        self.matrix, self.degrees, self._given_traversal = matrix, degrees, traversal
         self._splits: dict[Any, TriangularSplit] = {}
         self._lock = threading.Lock()
 
     @cached_property
     def traversal(self) -> Traversal:
-        return traverse(self.matrix)
+        return self._given_traversal or traverse(self.matrix)
 
     @property
     def side_by_side(self) -> bool:

@@ -10,15 +10,17 @@ from ...convert import convert
 from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
 from ...linalg.ranking import rank
-from ...prediction import Outcome, Prediction, require_room_for_scores
+from ...links import views_of
+from ...prediction import Prediction
+from ...prediction.model import Model, Outcome, require_room_for_scores
 from ...runtime.checks import RandomSeed, resolve_seed
+from ...runtime.errors import InputError
 from ...runtime.progress import report
 from ...trees.forest import Forest
 from ..generalized import Generalized
 from .blend import context, fit_weights, softmax
 from .evidence import KINDS, Evidence
 from .holdout import draw_forests, evidence_at, held_out, plan_folds
-from .views import views_of
 
 _ACCURACY = 5e-5  # of a probability computed in single precision
 
@@ -61,7 +63,15 @@ def classify(
     """
     fixed = resolve_seed(seed)
     graph = convert(G, weight)
-    seeds = encode(graph, labels)
+    return Prediction(fit(graph, encode(graph, labels), fixed))
+
+
+def fit(graph: PreparedGraph, seeds: Seeds, fixed: int) -> "Blend":
+    if len(seeds.classes) < 2:
+        raise InputError(
+            f"every label is {seeds.classes[0]!r}, and one class gives no probabilities: label "
+            "some nodes of another class, or list the nodes most like these with rank_similar"
+        )
     require_room_for_scores(len(graph), seeds, 8)
     report("Spreading the labels")
     hidden = plan_folds(graph, seeds, fixed)
@@ -70,17 +80,16 @@ def classify(
     )
     examples = held_out(graph, evidence, hidden) if hidden else None
     weights = fit_weights(context(graph, evidence.counts), examples)
-    model = Blend(weights, examples is not None, evidence.forests, fixed)
-    report("Weighing the evidence")
-    outcome = model.weigh(evidence, None)
-    evidence.clamped(outcome.scores)
-    return Prediction(graph, seeds, model, outcome=outcome)
+    return Blend(graph, seeds, evidence, weights, examples is not None, evidence.forests, fixed)
 
 
 @dataclass
-class Blend:
+class Blend(Model):
     """The weights that `classify` settled on."""
 
+    graph: PreparedGraph
+    seeds: Seeds
+    tables: Evidence
     weights: np.ndarray
     checked: bool  # against held-out labels
     forests: list[Forest]
@@ -95,10 +104,11 @@ class Blend:
         }
         return {"name": "classify", "seed": self.seed, "checked": self.checked, "weights": weights}
 
-    def predict(self, graph: PreparedGraph, seeds: Seeds, rows: np.ndarray | None) -> Outcome:
-        return self.weigh(Evidence(graph, seeds, self.checked, self.forests), rows)
+    def refit(self, seeds: Seeds) -> "Blend":
+        return fit(self.graph, seeds, self.seed)
 
-    def weigh(self, evidence: Evidence, rows: np.ndarray | None) -> Outcome:
+    def predict(self, rows: np.ndarray | None = None) -> Outcome:
+        evidence = self.tables
         asked, logits = slice(None) if rows is None else rows, None
         weights = dict(zip(KINDS, self.weights.astype(np.float32), strict=True))
         for kind, table in evidence.of_nodes():
@@ -115,21 +125,20 @@ class Blend:
             kept = scores.sum(axis=1)
             scores /= np.where(kept > 0, kept, 1)[:, None]
         choice, _, tied = rank(scores, _ACCURACY)
+        confidence = np.minimum(kept * scores[np.arange(len(scores)), choice], 1)
         return Outcome(
-            scores, choice, np.minimum(kept * scores[np.arange(len(scores)), choice], 1), tied
+            evidence.clamped(scores) if rows is None else scores, choice, confidence, tied
         )
 
-    def influence(self, graph: PreparedGraph, seeds: Seeds, node: int) -> np.ndarray:
-        return Generalized(alpha=0.8, balance=False).influence(
-            views_of(graph).sharpened, seeds, node
-        )
+    def influence(self, node: int) -> np.ndarray:
+        return Generalized(views_of(self.graph).sharpened, self.seeds, alpha=0.8).influence(node)
 
-    def contributions(self, graph: PreparedGraph, seeds: Seeds, node: int) -> dict[str, np.ndarray]:
-        """What each kind of evidence adds to each class's log-odds at `node`."""
-        evidence = Evidence(graph, seeds, self.checked, self.forests)
-        (weighted,) = evidence_at(evidence, np.array([node]), evidence.of_classes()) * self.weights
+    def evidence(self, node: int, label: int, rival: int) -> dict[str, float]:
+        (weighted,) = (
+            evidence_at(self.tables, np.array([node]), self.tables.of_classes()) * self.weights
+        )
         return {
-            KINDS[kind]: row
+            KINDS[kind]: float(row[label] - row[rival])
             for kind, row in zip(KINDS, weighted.T, strict=True)
             if kind in self._used
         }

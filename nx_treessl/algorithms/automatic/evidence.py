@@ -12,10 +12,11 @@ import numpy as np
 from ...graph import PreparedGraph
 from ...labels import Seeds
 from ...linalg.solve import solve
+from ...links import Links, views_of
+from ...solvers import system_of
 from ...trees.forest import Forest
 from ...trees.harmonic import harmonic
 from ..generalized import Generalized
-from .views import Links, views_of
 
 KINDS = {
     "pagerank": "long walks from the seeds",
@@ -43,7 +44,6 @@ KINDS = {
 }
 CLASS_KINDS = ("size", "role_size", "label_count")  # the same for every node
 
-_SPREAD = Generalized(alpha=0.99, tol=1e-5)
 _TINY = np.float32(1e-30)
 
 
@@ -82,7 +82,7 @@ class Evidence:
             "pagerank_lift",
             self._squashed(self._shares - self._shares.sum(axis=0) / self.reached),
         )
-        system = self.views.sharpened.system
+        system = system_of(self.views.sharpened)
         nearby = _table(solve(system, 0.8, self.marks * np.float64(system.degrees.mean()), 1e-4))
         yield "nearby", _log_shares(np.maximum(nearby, 0) + 1e-3 * nearby.mean(), 0.05)
         walk = close.mean(guess)
@@ -116,7 +116,9 @@ class Evidence:
     @cached_property
     def _shares(self) -> np.ndarray:
         """Each class's share of a node's balanced PageRank, less the mean."""
-        values, _, accuracy, ranking = _SPREAD.spread(self.views.sharpened, self.seeds)
+        values, _, accuracy, ranking = Generalized(
+            self.views.sharpened, self.seeds, tol=1e-5
+        ).spread()
         shares = np.asfortranarray(values)
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
         # Make level scores equal, lest scaling turn the solver's error into evidence.

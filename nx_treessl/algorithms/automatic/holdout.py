@@ -3,9 +3,11 @@
 import numpy as np
 
 from ...graph import PreparedGraph
-from ...labels import Seeds, folds
+from ...labels import Seeds
+from ...prediction.folds import deal_folds
 from ...runtime.progress import tracked
 from ...runtime.threads import in_order
+from ...solvers import system_of
 from ...trees.forest import Forest
 from ..tree_ensemble import TreeEnsemble
 from .blend import Examples
@@ -25,7 +27,7 @@ def plan_folds(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[np.ndarray
         return []
     work = (len(graph.adjacency.indices) + 10 * len(graph)) * max(len(seeds.classes), 4)
     trials = int(np.clip(_WORK // work, 1, _FOLDS))
-    fold = folds(groups, _FOLDS if trials > 2 else 3, np.random.default_rng(seed))
+    fold = deal_folds(groups, _FOLDS if trials > 2 else 3, np.random.default_rng(seed))
     hidden = [spare & (fold == number) for number in np.unique(fold[spare])]
     return hidden[:trials]
 
@@ -35,7 +37,9 @@ def draw_forests(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[Forest]:
     if len(seeds.nodes) < _LABELS_FOR_TREES or len(graph.adjacency.indices) > _ENTRIES_FOR_TREES:
         return []
     return list(
-        TreeEnsemble(_TREES, "mst", "harmonic", seed).on_trees(graph, lambda forest, _: forest)
+        TreeEnsemble(graph, seeds, _TREES, "mst", "harmonic", seed).on_trees(
+            lambda forest, _: forest
+        )
     )
 
 
@@ -60,7 +64,7 @@ def held_out(graph: PreparedGraph, whole: Evidence, hidden: list[np.ndarray]) ->
         rest = Evidence(graph, seeds.only(~hide), True, whole.forests)
         return evidence_at(rest, seeds.nodes[kept], of_classes), seeds.labels[kept]
 
-    trials = in_order(trial, hidden, parallel=len(hidden) > 1 and graph.system.side_by_side)
+    trials = in_order(trial, hidden, parallel=len(hidden) > 1 and system_of(graph).side_by_side)
     results = tracked("Checking against the labels", trials, len(hidden))
     evidence, labels = map(np.concatenate, zip(*results, strict=True))
     return Examples(

@@ -1,4 +1,4 @@
-"""What each command does. The docstrings are its help."""
+"""The commands that learn from labels."""
 
 import json
 import math
@@ -11,30 +11,39 @@ import numpy as np
 
 import nx_treessl as ts
 
-from ..runtime.extras import require_extra
-from .inputs import (
+from .command import command, option
+from .messages import say
+from .method import choose_method, method_options
+from .output import (
     check_output,
-    choose_method,
-    destination,
-    find_nodes,
-    load_graph,
-    load_labels,
-    report_escapes,
+    check_prediction_output,
+    output_options,
+    prediction_output_options,
+    print_result,
+    write_prediction,
     write_rows,
 )
-from .messages import clear_progress, say
+from .reading import (
+    cluster_options,
+    find_nodes,
+    graph_options,
+    labels_options,
+    load_graph,
+    load_labels,
+)
 
 _DEMO_LABELS_PER_CLASS = 3
 
 
-def app(args: Namespace) -> None:
-    """open the app in a browser"""
-    require_extra("app", "streamlit", "pyvis", "platformdirs")
-    from ..app.launch import launch
-
-    launch(args.file, args.port, not args.no_browser)
-
-
+@command(
+    ["", "attachment"],
+    option(
+        "sample",
+        nargs="?",
+        default="digits",
+        help="karate, digits, attachment, wine or communities",
+    ),
+)
 def demo(args: Namespace) -> None:
     """classify a sample graph and print the accuracy"""
     G = ts.load_sample(args.sample)
@@ -48,31 +57,32 @@ def demo(args: Namespace) -> None:
     prediction = ts.classify(graph, labels, seed=0)
     seconds = time.perf_counter() - started
     right = [prediction[node] == truth[node] for node in G if node not in labels]
-    _print(
+    print_result(
         f"{G.graph['description']}\n"
         f"{len(G):,} nodes, {G.size():,} edges; {len(labels)} labels, chosen by suggest_nodes\n"
         f"accuracy {np.mean(right):.1%} on the other {len(right):,} nodes, in {seconds:.2f} s"
     )
 
 
+@command(
+    [
+        "edges.csv --labels known.csv --output classes.csv",
+        "network.gexf --labels-from party --output coloured.gexf",
+        "edges.csv --labels known.csv --method trees --n-trees 81",
+        "parts/ --labels known.csv --scheduler tcp://head:8786",
+    ],
+    graph_options,
+    labels_options,
+    method_options,
+    prediction_output_options,
+    cluster_options,
+)
 def classify(args: Namespace) -> None:
     """give every node a class and a confidence"""
-    from ..io.export import PREDICTION_FORMATS
-
-    kind, (method, options) = check_output(args, (*PREDICTION_FORMATS, "html")), choose_method(args)
-    if kind == "html":
-        require_extra("app", "pyvis")
-    if args.scheduler and kind in ("html", "graphml", "gexf"):
-        raise ts.InputError(
-            f"writing {kind} cannot run on a cluster, as it needs the edges; write a table"
-        )
+    kind, (method, options) = check_prediction_output(args), choose_method(args)
     graph = load_graph(args)
-    prediction = method(graph, load_labels(args, graph), **options)
-    clear_progress()
-    if kind == "html":
-        ts.draw(prediction).save(args.output)
-    else:
-        report_escapes(ts.write_prediction(prediction, destination(args), format=kind))
+    prediction = method.run(graph, load_labels(args, graph), **options)
+    write_prediction(args, prediction, kind)
     _summarize(prediction)
 
 
@@ -98,15 +108,23 @@ def _summarize(prediction: ts.Prediction) -> None:
         )
 
 
+@command(
+    ["edges.csv --labels known.csv --alpha 0.9"],
+    graph_options,
+    labels_options,
+    method_options,
+    option("--folds", type=int, default=10, metavar="N", help="default: 10"),
+    option("--json", action="store_true", help="print JSON"),
+)
 def evaluate(args: Namespace) -> None:
     """cross-validate a method on the known labels"""
     (method, options), graph = choose_method(args), load_graph(args)
     result = ts.evaluate(
-        graph, load_labels(args, graph), method, folds=args.folds, **options | {"seed": args.seed}
+        graph, load_labels(args, graph), method.function, folds=args.folds, **options
     )
     counts = result.confusion.rename(index=str, columns=str)
     if not args.json:
-        return _print(f"{result}\n\n{counts.to_string(max_rows=30, max_cols=30)}")
+        return print_result(f"{result}\n\n{counts.to_string(max_rows=30, max_cols=30)}")
 
     def number(value: float) -> float | None:
         return None if math.isnan(value) else value
@@ -116,26 +134,33 @@ def evaluate(args: Namespace) -> None:
         for k in result.recall
     }
     facts = {"accuracy": result.accuracy, "auc": number(result.auc), "classes": by_class}
-    return _print(
+    return print_result(
         json.dumps(facts | {"untested": result.untested, "confusion": counts.to_dict("index")})
     )
 
 
+@command(
+    ["edges.csv --labels known.csv --node Ada"],
+    graph_options,
+    labels_options,
+    method_options,
+    option("--node", required=True, help="its id or display name"),
+)
 def explain(args: Namespace) -> None:
     """say why a node gets its class"""
     (method, options), graph = choose_method(args), load_graph(args)
     (node,), labels = find_nodes(graph, [args.node]), load_labels(args, graph)
-    _print(ts.explain(graph, labels, node, method(graph, labels, **options)))
+    print_result(method.run(graph, labels, **options).explain(node))
 
 
-def seeds(args: Namespace) -> None:
-    """propose labels when there are none"""
-    check_output(args)
-    graph = load_graph(args)
-    groups = ts.select_seeds(graph, args.classes, overlap=args.overlap, skip_top=args.skip_top)
-    write_rows(args, graph, list(groups), {"class": np.array(list(groups.values()))})
-
-
+@command(
+    ["edges.csv -n 10", "edges.csv --labels known.csv --exclude Bo"],
+    graph_options,
+    labels_options,
+    output_options,
+    option("-n", type=int, default=10, help="how many (10)"),
+    option("--exclude", nargs="+", default=[], metavar="NODE", help="nodes never to suggest"),
+)
 def suggest(args: Namespace) -> None:
     """list the nodes most worth labelling next"""
     check_output(args)
@@ -147,6 +172,13 @@ def suggest(args: Namespace) -> None:
     write_rows(args, graph, nodes, {})
 
 
+@command(
+    ["edges.csv --nodes Ada Bo -n 20"],
+    graph_options,
+    output_options,
+    option("--nodes", "--node", nargs="+", required=True, metavar="NODE", help="the examples"),
+    option("-n", type=int, help="how many (all)"),
+)
 def similar(args: Namespace) -> None:
     """rank the nodes by likeness to some examples"""
     check_output(args)
@@ -155,41 +187,4 @@ def similar(args: Namespace) -> None:
     write_rows(args, graph, list(ranking), {"likeness": np.array(list(ranking.values()))})
 
 
-def kernel(args: Namespace) -> None:
-    """write the resistance kernel of a spanning tree, or the graph's diagonal"""
-    check_output(args)
-    graph = load_graph(args)
-    nodes = find_nodes(graph, args.nodes) if args.nodes else list(graph.nodes)
-    root = None if args.root is None else find_nodes(graph, [args.root])[0]
-    tree = {"tree": args.tree or "mst", "root": root, "seed": args.seed}
-    if not args.diagonal:
-        nodes = list(dict.fromkeys(nodes))
-        block = ts.resistance_tree_kernel(graph, nodes, **tree)
-        return write_rows(args, graph, nodes, dict(zip(map(str, nodes), block, strict=True)))
-    diagonal = ts.kernel_diagonal(
-        ts.spanning_tree(graph, **tree) if args.tree else graph, seed=args.seed
-    )
-    say(f"estimated, with a mean error of {diagonal.error:.2%}" if diagonal.error else "exact")
-    return write_rows(
-        args, graph, nodes, {"diagonal": np.array([diagonal[node] for node in nodes])}
-    )
-
-
-def info(args: Namespace) -> None:
-    """show how a file is read"""
-    graph = load_graph(args)
-    summary = graph.summary() | {"attributes": list(graph.attributes)}
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in summary.items())
-    _print(json.dumps(summary) if args.json else "\n".join(lines))
-
-
-def save(args: Namespace) -> None:
-    """store a graph in a file that opens at once"""
-    graph = load_graph(args)
-    ts.save_graph(graph, args.output)
-    say(f"saved {len(graph):,} nodes")
-
-
-def _print(result: object) -> None:
-    clear_progress()
-    print("".join(char if char.isprintable() or char == "\n" else " " for char in str(result)))
+COMMANDS = (classify, evaluate, explain, suggest, similar, demo)

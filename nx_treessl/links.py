@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...graph import Nodes, PreparedGraph
-from ...linalg.csr import Csr
-from ...linalg.mirror import transposed
-from ...linalg.overlap import edge_overlaps, overlap_cost
-from ...linalg.product import multiply
+from .graph import LocalEdges, Nodes, PreparedGraph
+from .linalg.csr import Csr
+from .linalg.mirror import transposed
+from .linalg.overlap import edge_overlaps, overlap_cost
+from .linalg.product import multiply
 
 _MOST_ENTRIES, _MOST_STEPS = 5_000_000, 500_000_000
 
@@ -76,4 +76,4 @@ def _sharpened(graph: PreparedGraph, plain: Links) -> PreparedGraph:
     damping = np.maximum(boosted.row_sums(), 1e-30) ** -0.3
     weights = boosted.values() * (damping[matrix.rows()] * damping[matrix.indices])
     sharp = Csr.of(matrix.indptr, matrix.indices, weights / weights.mean())
-    return PreparedGraph(Nodes(graph.nodes), sharp, None, graph._report)
+    return PreparedGraph(Nodes(graph.nodes), LocalEdges(sharp), graph.report)
