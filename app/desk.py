@@ -94,6 +94,8 @@ class Desk:
     def predict(self, method: dict[str, Any]) -> ts.Prediction | None:
         if not self.labels:
             return None
+        if len(self.classes) == 1 and ts.METHODS[method["name"]].gives_probabilities:
+            method = {"name": "generalized_ssl"}  # marks what the seeds reach; Check ranks it
         run = getattr(ts, method["name"])
         return self.once(
             ("predict", method), lambda: run(self.graph, self.labels, **options_of(method))

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.checks import check_choice
 from ..convert import convert
 from ..io.output import writing
 from ..io.source import File
 from ..prediction import Prediction
+from ..runtime.checks import check_choice
 from ..runtime.errors import InputError
 from ..runtime.extras import require_extra
 from . import scene
