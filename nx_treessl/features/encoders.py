@@ -25,7 +25,7 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9ff
 
 class Encoder(Protocol):
     used_as: str
-    names: Sequence[str]  # a phrase for each column of the block
+    names: list[str]  # a phrase for each column of the block
 
     def transform(self, values: Any) -> Any:
         """A float32 block, sparse or dense, with a row for each of `values`."""
@@ -105,7 +105,7 @@ class Counts:
     used_as = "word count"
 
     def __init__(self, names: Sequence[Hashable], values: Any) -> None:
-        self.names: Sequence[str] = list(map(str, names))
+        self.names: list[str] = list(map(str, names))
         counts = _sparse(values)
         rows_with = np.bincount(counts.indices, minlength=counts.shape[1])
         self._idf = (np.log((1 + counts.shape[0]) / (1 + rows_with)) + 1).astype(np.float32)
@@ -144,7 +144,8 @@ class Terms:
     def __init__(self, name: Hashable, values: Any, used_as: str) -> None:
         from sklearn.feature_extraction.text import CountVectorizer
 
-        self.used_as, analyzer = used_as, _items
+        self.used_as = used_as
+        analyzer: Any = _items
         if used_as == "text":
             analyzer = _words_and_parts if values.str.len().mean() <= _SHORT_TEXT else _words
         self._vectorizer = CountVectorizer(
@@ -153,7 +154,7 @@ class Terms:
         try:
             counts = self._vectorizer.fit_transform(self._documents(values))
         except ValueError:  # no term is shared
-            self.names: Sequence[str] = []
+            self.names: list[str] = []
             return
         terms = self._vectorizer.get_feature_names_out()
         self._weighting = Counts([f"{name} has {term!r}" for term in terms], counts)

@@ -1,6 +1,6 @@
 """A whole table as one matrix of numbers."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
@@ -98,7 +98,7 @@ class _Gaps:
     used_as = "gaps"
 
     def __init__(self, columns: list[Any]) -> None:
-        self.names: Sequence[str] = [f"{name} is missing" for name, _ in columns]
+        self.names: list[str] = [f"{name} is missing" for name, _ in columns]
 
     def transform(self, values: np.ndarray) -> sp.csr_array:
         return sp.csr_array(np.isnan(values), dtype=np.float32)
