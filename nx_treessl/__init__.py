@@ -28,7 +28,7 @@ from .graph import PreparedGraph
 from .prediction import Prediction
 from .prediction.explanation import Explanation
 from .preparing import prepare
-from .runtime.errors import ConvergenceError, InputError, TooLargeError
+from .runtime.errors import ConvergenceError, InputError, NodeTableError, TooLargeError
 from .runtime.progress import on_progress
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ __all__ = [
     "FewerGroupsWarning",
     "InputError",
     "Method",
+    "NodeTableError",
     "Prediction",
     "PreparedGraph",
     "TooLargeError",

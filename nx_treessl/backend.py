@@ -22,6 +22,7 @@ from .graph import Nodes, PreparedGraph
 from .laplacian import all_resistances
 from .linalg.csr import Csr
 from .linalg.product import iterate
+from .report import Report
 from .runtime.errors import ConvergenceError, InputError
 
 # Below these numbers of nodes, NetworkX finishes in a few milliseconds on its own.
@@ -197,7 +198,7 @@ def _circuit(G: nx.Graph, weight: Hashable, invert_weight: bool) -> PreparedGrap
             raise KeyError(weight)
         adjacency = adjacency._replace(matrix=Csr.of(raw.indptr, raw.indices, 1 / raw.weights))
     return from_listed(
-        Nodes(names), Csr.from_scipy(sorted_matrix(G, adjacency)), False, "matrix", {}
+        Nodes(names), Csr.from_scipy(sorted_matrix(G, adjacency)), False, "matrix", Report()
     )
 
 

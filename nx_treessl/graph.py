@@ -14,6 +14,7 @@ import numpy as np
 
 from .linalg.csr import Csr
 from .linalg.traversal import Traversal, traverse
+from .report import Report
 from .runtime.errors import InputError
 
 T = TypeVar("T")
@@ -88,7 +89,7 @@ class PreparedGraph:
         What a file gave each node as its label, to show beside its id.
     """
 
-    def __init__(self, node_data: Nodes, store: EdgeStore, report: Mapping[str, Any]) -> None:
+    def __init__(self, node_data: Nodes, store: EdgeStore, report: Report) -> None:
         self.node_data, self.store, self.report = node_data, store, report
         self._cache: dict[Hashable, Any] = {}
 
@@ -107,7 +108,7 @@ class PreparedGraph:
     @property
     def directed(self) -> bool:
         """Whether the edges have a direction."""
-        return bool(self.report["directed"])
+        return self.report.directed
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -120,9 +121,7 @@ class PreparedGraph:
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
-        return (
-            f"<PreparedGraph: {len(self):,} nodes, {self.report['edge_records']:,} edges, {kind}>"
-        )
+        return f"<PreparedGraph: {len(self):,} nodes, {self.report.edge_records:,} edges, {kind}>"
 
     def summary(self) -> dict[str, Any]:
         """The import report.
@@ -139,7 +138,7 @@ class PreparedGraph:
         sizes = np.bincount(self.component)
         return {
             "nodes": len(self),
-            **{key: value for key, value in self.report.items() if key != "weight"},
+            **self.report.to_dict(),
             "pairs": (entries - loops) // 2,
             "self_loops": loops,
             "components": len(sizes),

@@ -12,6 +12,7 @@ from ..convert.direction import from_listed
 from ..graph import Nodes, PreparedGraph
 from ..labels import is_missing
 from ..linalg.csr import Csr
+from ..report import Report
 from ..runtime.checks import check_choice, check_integer
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
@@ -61,7 +62,7 @@ def project_bipartite(pairs: Any, onto: str = "users", *, max_shared: int = 2000
     if popular.any():
         shared = shared + _rings(incidence[:, popular])
     shared = shared.T.tocsr()  # sorts the rows
-    report = {"thinned": int(popular.sum()), "direction": "stated"}
+    report = Report(direction="stated", details={"thinned": int(popular.sum())})
     return from_listed(Nodes(users), Csr.from_scipy(shared), False, "matrix", report)
 
 

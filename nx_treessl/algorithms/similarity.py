@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from ..convert import is_instance
 from ..convert.edge_list import EdgeList
 from ..graph import Nodes, PreparedGraph
+from ..report import Report
 from ..runtime.checks import check_integer, check_number
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
@@ -67,7 +68,7 @@ def similarity_graph(
     weights = np.maximum(np.exp(-squares / gamma), _FAINTEST)
     arcs = sp.csr_array((weights.ravel(), nearest.ravel(), np.arange(0, n * k + 1, k)), (n, n))
     upper = sp.triu(arcs.maximum(arcs.T), format="coo")
-    report = {"k": k, "gamma": float(gamma)}
+    report = Report(details={"k": k, "gamma": float(gamma)})
     return EdgeList(Nodes(names), upper.row, upper.col, upper.data, False, report=report).to_graph()
 
 

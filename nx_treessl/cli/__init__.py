@@ -3,12 +3,13 @@
 import os
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
 
 import networkx as nx
 
-from .messages import say, showing_progress
+from .messages import say, showing_progress, spelled
 from .parser import build_parser
 
 
@@ -20,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             showing_progress(),
             ExitStack() as args.resources,
         ):
-            warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+            warnings.showwarning = lambda message, *_, **__: say(f"note: {spelled(message, args)}")
             args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -30,14 +31,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        say(f"nx-treessl: error: {_cause(error)}")
+        say(f"nx-treessl: error: {_cause(error, args)}")
         return 1
     return 0
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception, args: Namespace) -> str:
     if isinstance(error, nx.NetworkXException | ImportError):
-        return str(error)
+        return spelled(error, args)
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
     if isinstance(error, MemoryError):

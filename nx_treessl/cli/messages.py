@@ -1,35 +1,33 @@
 """Messages and progress on stderr."""
 
-import re
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from numba.core import event
 
+from ..runtime.errors import Message
 from ..runtime.progress import on_progress
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.7
-_FLAGS = (
-    "format|source|target|weight|header|delimiter|decimal|sheet|encoding|class_column|"
-    "node_column|ignore_case|tree|tol"
-)
-# Quoted text is the user's own, and is left as it is.
-_OPTION = re.compile(rf"""(?<![\w=])('[^']*'|"[^"]*")|\b({_FLAGS})=(?=([^\s,:;]?))""")
 
 
 def say(message: str) -> None:
-    """Print one line, with Python's option names as flags and no control characters."""
-
-    def as_flag(found: re.Match[str]) -> str:
-        return found[1] or f"--{found[2].replace('_', '-')}{' ' * len(found[3])}"
-
-    message = message.replace("with rank_similar", "with `nx-treessl similar`")
-    text = "".join(char if char.isprintable() else " " for char in _OPTION.sub(as_flag, message))
+    """Print one line, with no control characters."""
+    text = "".join(char if char.isprintable() else " " for char in message)
     print(_CLEAR_LINE * sys.stderr.isatty() + text, file=sys.stderr)
+
+
+def spelled(message: object, args: Namespace, **flags: str) -> str:
+    """An error or warning in the command line's words; `flags` are those that differ here."""
+    if not isinstance(message, Message):
+        return str(message)
+    usual = {name: f"--{name.replace('_', '-')}" for name in vars(args)}
+    return message.spelled(usual | {"rank_similar": "`nx-treessl similar`"} | flags)
 
 
 def clear_progress() -> None:

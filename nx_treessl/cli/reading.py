@@ -119,7 +119,7 @@ def _on_cluster(args: Namespace) -> ts.PreparedGraph:
 def load_labels(args: Namespace, graph: ts.PreparedGraph) -> Any:
     if args.labels_from:
         titles = list(graph.attributes)
-        return titles[chosen(titles, args.labels_from, "--labels-from")]
+        return titles[chosen(titles, args.labels_from, "labels_from")]
     if not args.labels:
         return {}
     options = {

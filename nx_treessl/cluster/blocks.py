@@ -18,6 +18,7 @@ from ..convert.columns import EdgeColumns
 from ..convert.direction import equal_up_to_rounding, infer_direction
 from ..convert.frames import both_ends, checked_columns, frame_columns
 from ..linalg.csr import MAX_NODES
+from ..report import Report
 from ..runtime.errors import TooLargeError
 from ..runtime.progress import report
 
@@ -74,7 +75,7 @@ def reduce_in_pairs(
 
 def distribute(
     client: Any, table: Any, weight: Hashable, directed: bool | None
-) -> tuple[tuple[Hashable, ...], Blocks, dict[str, Any]]:
+) -> tuple[tuple[Hashable, ...], Blocks, Report]:
     """The node names, the blocks and the import report."""
     from dask import delayed
 
@@ -111,15 +112,15 @@ def distribute(
     futures = client.map(_symmetrize, listed, directed=is_directed, once=once)
     del listed
     client.gather(client.map(len, futures))  # wait, and raise if a block failed
-    facts = {
-        "edge_records": int(ends[-1]) // 2,
-        "repeats_merged": int(merged.sum() + (0 if is_directed or once else mutual.sum() // 2)),
-        "directed": is_directed,
-        "direction": reason if directed is None else "chosen",
-        "weighted": columns.weight is not None,
-        "weight": weight,
-        "blocks": len(futures),
-    }
+    facts = Report(
+        directed=is_directed,
+        direction=reason if directed is None else "chosen",
+        weighted=columns.weight is not None,
+        edge_records=int(ends[-1]) // 2,
+        repeats_merged=int(merged.sum() + (0 if is_directed or once else mutual.sum() // 2)),
+        weight=weight,
+        details={"blocks": len(futures)},
+    )
     return tuple(counts.index.tolist()), Blocks(client, futures, len(counts)), facts
 
 

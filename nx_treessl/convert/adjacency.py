@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
+from ..report import Report
 from .direction import from_listed
 from .weights import as_numbers, check_weights
 
@@ -37,15 +38,15 @@ def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> Prepa
     merged, loops = len(raw.indices) - matrix.nnz, np.count_nonzero(raw.rows() == raw.indices)
     matrix.eliminate_zeros()
     listed = Csr.from_scipy(matrix)
-    report = {
-        "edge_records": len(raw.indices) if G.is_directed() else int(len(raw.indices) + loops) // 2,
-        "repeats_merged": merged if G.is_directed() else merged // 2,
-        "direction": "stated" if directed is None else "chosen",
-        "weighted": len(raw.weights) > 0,
-        "weight": weight,
-    }
+    report = Report(
+        direction="stated" if directed is None else "chosen",
+        weighted=len(raw.weights) > 0,
+        edge_records=len(raw.indices) if G.is_directed() else int(len(raw.indices) + loops) // 2,
+        repeats_merged=merged if G.is_directed() else merged // 2,
+        weight=weight,
+    )
     if not G.is_directed() and not directed:
-        return PreparedGraph(nodes, LocalEdges(listed), report | {"directed": False})
+        return PreparedGraph(nodes, LocalEdges(listed), report)
     return from_listed(nodes, listed, directed is not False, "table", report)
 
 

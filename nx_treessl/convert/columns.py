@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 from typing import Any, NamedTuple
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 
 _END_WORDS = [
     ("source", "target"),
@@ -59,7 +59,9 @@ def chosen(names: Sequence[Any], choice: Hashable, option: str) -> int:
     if str(choice).isdecimal() and 1 <= int(str(choice)) <= len(names):
         return int(str(choice)) - 1
     known = ", ".join(map(repr, names[:20])) or "none"
-    raise InputError(f"{option}={choice!r} is not one of the columns or attributes: {known}")
+    raise InputError(
+        Option(option, repr(choice)), f" is not one of the columns or attributes: {known}"
+    )
 
 
 def weight_column(names: Sequence[Any], weight: Hashable) -> int | None:
@@ -82,7 +84,9 @@ def edge_columns(
     if usual is None and len(ends) < 2:
         for end, other in (("source", "target"), ("target", "source")):
             if other not in ends and first_named(names, [end]) is not None:
-                raise InputError(f"there is a {end} column but no {other}; name it with {other}=")
+                raise InputError(
+                    f"there is a {end} column but no {other}; name it with ", Option(other)
+                )
         row_numbers = len(names) > 2 and plain(names[0]) in (
             "",
             "id",

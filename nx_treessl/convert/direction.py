@@ -1,6 +1,7 @@
 """Decide whether listed edges are directed, and make the symmetric W from them."""
 
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.mirror import plus_transpose
 from ..linalg.symmetry import Fingerprint, fingerprint
+from ..report import Report
 
 Layout = Literal["table", "matrix"]
 
@@ -20,7 +22,7 @@ def from_listed(
     listed: Csr,
     directed: bool | None,
     layout: Layout,
-    report: dict[str, Any],
+    report: Report,
     hashes: Fingerprint | None = None,
 ) -> PreparedGraph:
     """The graph whose edges are the entries of `listed`, with repeats already added up."""
@@ -34,13 +36,16 @@ def from_listed(
     suggested, reason = infer_direction(layout, mirrored is not None, mutual > 0)
     if directed is None:
         directed = suggested
-    if not directed:
-        report["repeats_merged"] = report.get("repeats_merged", 0) + mutual
-    if "edge_records" not in report:
-        entries = len(listed.indices)
-        report["edge_records"] = entries if mirrored is None else (entries + hashes.loop_count) // 2
-    facts = {"directed": bool(directed), "direction": reason, "weighted": len(listed.weights) > 0}
-    report = {"repeats_merged": 0} | facts | report
+    entries = len(listed.indices)
+    counted = entries if mirrored is None else (entries + hashes.loop_count) // 2
+    report = replace(
+        report,
+        directed=bool(directed),
+        direction=report.direction or reason,
+        weighted=len(listed.weights) > 0 if report.weighted is None else report.weighted,
+        edge_records=counted if report.edge_records is None else report.edge_records,
+        repeats_merged=report.repeats_merged + (0 if directed else mutual),
+    )
     return PreparedGraph(nodes, LocalEdges(adjacency, listed if directed else None), report)
 
 

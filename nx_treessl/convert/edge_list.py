@@ -1,13 +1,13 @@
 """The record that every table and file becomes, and the one way it becomes a graph."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..graph import Nodes, PreparedGraph
 from ..linalg.csr import Csr
+from ..report import Report
 from ..runtime.jit import compiled
 from .direction import Layout, from_listed
 from .weights import check_weights
@@ -23,7 +23,7 @@ class EdgeList:
     weights: np.ndarray | None = None
     directed: bool | np.ndarray | None = None  # what the source states, for all or by edge
     layout: Layout = "table"
-    report: dict[str, Any] = field(default_factory=dict)
+    report: Report = field(default_factory=Report)
 
     def in_order_of_appearance(self) -> "EdgeList":
         """Renumber the nodes as NetworkX would meet them, row by row."""
@@ -37,28 +37,30 @@ class EdgeList:
     def to_graph(self, directed: bool | None = None) -> PreparedGraph:
         """The prepared graph; `directed` overrides what the source states."""
         names, source, target, weights = self.nodes.names, self.source, self.target, self.weights
-        report = {"weighted": weights is not None} | self.report
-        if self.layout == "table":
-            report.setdefault("edge_records", len(source))
+        report, reason = self.report, None
+        if report.weighted is None:
+            report = replace(report, weighted=weights is not None)
+        if report.edge_records is None and self.layout == "table":
+            report = replace(report, edge_records=len(source))
         if weights is not None:
             check_weights(weights, lambda edge: (names[source[edge]], names[target[edge]]))
         stated = self.directed
         if isinstance(stated, np.ndarray) and stated.all() == stated.any():
             stated = bool(stated.all())
         if directed is not None:
-            report["direction"] = "chosen"
+            reason = "chosen"
         elif isinstance(stated, np.ndarray):
             source, target, weights = _halves_both_ways(source, target, weights, ~stated)
-            directed, report["direction"] = True, "mixed"
+            directed, reason = True, "mixed"
         elif stated is not None:
-            directed, report["direction"] = stated, "stated"
+            directed, reason = stated, "stated"
         if weights is not None and not weights.all():
             source, target, weights = source[weights > 0], target[weights > 0], weights[weights > 0]
         values = np.ones(len(source), np.int32) if weights is None else weights
         ends = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
         listed = Csr.from_scipy(sp.csr_array((values, ends), shape=(len(names), len(names))))
         del values
-        report["repeats_merged"] = len(source) - len(listed.indices)
+        report = replace(report, direction=reason, repeats_merged=len(source) - len(listed.indices))
         return from_listed(self.nodes, listed, directed, self.layout, report)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..graph import Nodes, PreparedGraph
+from ..report import Report
 from ..runtime.errors import InputError
 from .columns import EdgeColumns, edge_columns
 from .edge_list import EdgeList
@@ -20,7 +21,7 @@ def from_pandas(table: pd.DataFrame, weight: Hashable, directed: bool | None) ->
     edges = EdgeList(
         Nodes(tuple(names.tolist())), codes[: len(table)], codes[len(table) :], weights
     )
-    edges.report["weight"] = weight
+    edges.report = Report(weight=weight)
     return edges.in_order_of_appearance().to_graph(directed)
 
 

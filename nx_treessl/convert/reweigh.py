@@ -1,29 +1,31 @@
 """A prepared graph asked for with other options."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from ..graph import PreparedGraph
 from ..linalg.csr import Csr
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 from .direction import from_listed
 
 
 def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> PreparedGraph:
     """`graph` itself, or a copy without weights or with another direction."""
-    report = dict(graph.report)
-    if weight not in ("weight", None, report.get("weight")):
+    report = graph.report
+    if weight not in ("weight", None, report.weight):
         raise InputError(
-            f"a prepared graph's weights are fixed; pass weight={weight!r} to prepare or read_graph"
+            "a prepared graph's weights are fixed; give ",
+            Option("weight", repr(weight)),
+            " where the graph is first read or prepared",
         )
-    drop_weights = weight is None and report["weighted"]
+    drop_weights = weight is None and report.weighted
     if not drop_weights and directed in (None, graph.directed):
         return graph
     listed = graph.adjacency if graph.arcs is None else graph.arcs
     if drop_weights:
-        listed, report["weighted"] = Csr.of(listed.indptr, listed.indices), False
+        listed, report = Csr.of(listed.indptr, listed.indices), replace(report, weighted=False)
     if directed is None:
         directed = graph.directed
     else:
-        report["direction"] = "chosen"
-    report["directed"] = directed
+        report = replace(report, direction="chosen")
     return from_listed(graph.node_data, listed, directed, "table", report)

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import MAX_NODES, Csr
 from ..linalg.symmetry import Fingerprint, fingerprint
+from ..report import Report
 from ..runtime.errors import InputError, TooLargeError
 from .direction import from_listed
 from .weights import check_weights
@@ -25,7 +26,7 @@ def from_scipy(matrix: Any, weighted: bool, directed: bool | None, keep: bool) -
     borrow = not keep and len(listed.indices) >= _BORROW_ENTRIES
     if not borrow:
         listed = Csr.of(*(array.copy() for array in listed))
-    report, hashes = {} if directed is None else {"direction": "chosen"}, fingerprint(listed)
+    report, hashes = Report(direction=None if directed is None else "chosen"), fingerprint(listed)
     graph = from_listed(Nodes(range(listed.n)), listed, directed, "matrix", report, hashes)
     if not borrow:
         return graph

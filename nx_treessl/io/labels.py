@@ -10,7 +10,7 @@ from ..convert import convert
 from ..convert.columns import chosen, first_named, plain
 from ..graph import PreparedGraph
 from ..labels import FileLabels
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 from .escaping import unescape
 from .formats import identify
 from .options import Options
@@ -189,7 +189,9 @@ def _columns(table: Table, finder: NodeFinder, node: Hashable, label: Hashable) 
             others = [at for at in others if plain(names[at]) not in ("label", *ID_NAMES)] or others
         if len(others) != 1:
             listed = ", ".join(repr(names[at]) for at in others[:20]) or "none has a value"
-            raise InputError(f"choose the column with the classes with class_column=: {listed}")
+            raise InputError(
+                "choose the column with the classes with ", Option("class_column"), f": {listed}"
+            )
         (at_class,) = others
     return at_node, at_class
 
@@ -211,8 +213,9 @@ def _one_spelling(classes: list[str], ignore_case: bool | None) -> list[str]:
         spelling[label] = first.setdefault(key if ignore_case is False else key.casefold(), label)
         if ignore_case is None and _without_point(same_text(spelling[label])) != key:
             raise InputError(
-                f"the classes {spelling[label]!r} and {label!r} differ only in letter case; "
-                "set ignore_case= to True if they are one class, or False if they are two"
+                f"the classes {spelling[label]!r} and {label!r} differ only in letter case; set ",
+                Option("ignore_case"),
+                " to True if they are one class, or False if they are two",
             )
     return list(map(spelling.__getitem__, classes))
 

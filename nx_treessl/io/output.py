@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 from .source import File, files_read
 
 
@@ -29,7 +29,10 @@ def check_destination(path: str | os.PathLike[str], inputs: Iterable[str | Path]
     if not path.resolve().parent.is_dir():
         raise InputError(f"cannot write {path}: its folder does not exist")
     if path.is_file() and any(Path(file).exists() and path.samefile(file) for file in inputs):
-        raise InputError(f"{path} is an input and will not be overwritten; choose another name")
+        raise InputError(
+            f"{path} is an input and will not be overwritten; choose another name",
+            (", or pass ", Option("overwrite", "True")),
+        )
 
 
 @contextmanager

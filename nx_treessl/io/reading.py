@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
 import pyarrow as pa
 
@@ -114,18 +115,19 @@ def read_graph(
         if kind == "treessl":
             return convert(open_stored(file), weight, directed)
         edges = _read(file, kind, options._replace(format=format and kind))
-        if nodes is None and "node_sheet" in edges.report:
-            on_sheet = Options(sheet=edges.report["node_sheet"])
+        if nodes is None and edges.report.node_sheet:
+            on_sheet = Options(sheet=edges.report.node_sheet)
             edges = with_node_table(edges, read_table(file, "xlsx", on_sheet, is_node_header))
     if nodes is not None:
         node_file = Source(nodes, encoding)
         with node_file.errors_prefixed():
             table = read_table(node_file, identify(node_file, None), Options(), is_node_header)
             edges = with_node_table(edges, table)
-    found = {"format": kind} | ({"encoding": file.encoding} if file.encoding else {})
-    edges.report = found | edges.report | {"weight": weight}
-    if "note" in edges.report:
-        warnings.warn(f"{file.name}: {edges.report['note']}", stacklevel=2)
+    edges.report = replace(
+        edges.report, format=edges.report.format or kind, encoding=file.encoding, weight=weight
+    )
+    if edges.report.note:
+        warnings.warn(f"{file.name}: {edges.report.note}", stacklevel=2)
     pa.default_memory_pool().release_unused()  # Arrow would keep the table's gigabytes
     report("Building the graph")
     with file.errors_prefixed():

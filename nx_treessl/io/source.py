@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from ..runtime.errors import InputError, TooLargeError
+from ..runtime.errors import InputError, Option, TooLargeError
 from ..runtime.memory import require_memory
 from .limits import check_unpacked
 
@@ -96,11 +96,17 @@ class Source:
             ready = self.encoding == "utf-8" and self.data.isascii()
             text = self.data if ready else self.data.decode(self.encoding).encode()
         except LookupError:
-            raise InputError(f"encoding={self.encoding!r} is not a known text encoding") from None
+            raise InputError(
+                Option("encoding", repr(self.encoding)), " is not a known text encoding"
+            ) from None
         except UnicodeError as error:
-            raise Unreadable(f"it is not {self.encoding} text ({error}); set encoding=") from None
+            raise Unreadable(
+                f"it is not {self.encoding} text ({error}); set ", Option("encoding")
+            ) from None
         if b"\0" in text:
-            raise Unreadable("it holds NUL bytes; if it is text, set encoding=, such as utf-16-le")
+            raise Unreadable(
+                "it holds NUL bytes; if it is text, set ", Option("encoding"), ", such as utf-16-le"
+            )
         return text.removeprefix(codecs.BOM_UTF8)
 
     @property
@@ -113,9 +119,9 @@ class Source:
         try:
             yield
         except Unreadable as error:
-            raise InputError(f"{self.name}: {error}. {FORMATS_READ}") from None
+            raise InputError(f"{self.name}: ", *error.parts, f". {FORMATS_READ}") from None
         except InputError as error:
-            raise type(error)(f"{self.name}: {error}") from None
+            raise type(error)(f"{self.name}: ", *error.parts) from None
         except MemoryError:
             raise TooLargeError(f"{self.name}: it does not fit in memory") from None
 

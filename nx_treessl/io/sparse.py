@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from ..convert.edge_list import EdgeList
 from ..graph import Nodes
+from ..report import Report
 from ..runtime.errors import InputError
 from .limits import check_unpacked, numbered_nodes
 from .source import Source, Unreadable, parsed_as
@@ -69,6 +70,5 @@ def _edges(names: tuple[str, ...], matrix: Any, weight: Hashable) -> EdgeList:
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"weights must be real numbers, not {matrix.dtype}")
     weights = (matrix.data != 0 if weight is None else matrix.data).astype(np.float64)
-    edges = EdgeList(Nodes(names), matrix.row, matrix.col, weights, layout="matrix")
-    edges.report["weighted"] = bool((weights != 1).any())
-    return edges
+    report = Report(weighted=bool((weights != 1).any()))
+    return EdgeList(Nodes(names), matrix.row, matrix.col, weights, layout="matrix", report=report)

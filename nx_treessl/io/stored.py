@@ -14,6 +14,7 @@ from ..convert import convert
 from ..graph import LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.symmetry import fingerprint
+from ..report import Report
 from ..runtime.errors import InputError
 from .output import writing
 from .source import File, Source, Unreadable, parsed_as
@@ -42,7 +43,7 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
             [_packed(title), _packed(list(values))] for title, values in attributes.items()
         ],
         "display": display,
-        "report": {key: value for key, value in graph.report.items() if key != "weight"},
+        "report": graph.report.to_dict(),
     }
     arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
     for prefix, matrix in (("", graph.adjacency), ("arc_", graph.arcs)):
@@ -76,11 +77,20 @@ def open_stored(source: Source) -> PreparedGraph:
         names = range(about["nodes"]) if isinstance(about["nodes"], int) else tuple(about["nodes"])
         attributes = {title: tuple(values) for title, values in about["attributes"]}
         adjacency = _checked(arrays, "", len(names))
-        arcs = _checked(arrays, "arc_", len(names)) if about["report"]["directed"] else None
+        report = _checked_report(about["report"])
+        arcs = _checked(arrays, "arc_", len(names)) if report.directed else None
         if not fingerprint(adjacency).symmetric:
             raise ValueError("its weights are not symmetric")
         nodes = Nodes(names, attributes, about["display"] and tuple(about["display"]))
-        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), about["report"])
+        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), report)
+
+
+def _checked_report(facts: dict[str, Any]) -> Report:
+    required = {"directed": bool, "direction": str, "weighted": bool, "edge_records": int}
+    for name, kind in required.items():
+        if not isinstance(facts.get(name), kind):
+            raise ValueError(f"its report has no valid {name!r}")
+    return Report.from_dict(facts)
 
 
 def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int) -> Csr:

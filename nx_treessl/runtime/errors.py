@@ -1,10 +1,82 @@
-"""The errors that nx-treessl raises on purpose."""
+"""The errors and warnings that nx-treessl raises on purpose."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import networkx as nx
 
 
-class InputError(nx.NetworkXError, ValueError):
+@dataclass(frozen=True)
+class Option:
+    """A keyword that a message mentions. Each interface has its own name for it."""
+
+    name: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}"
+
+
+class Function(Option):
+    """A function that a message mentions, which another interface may offer as a command."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+# A tuple is a clause that only an interface with all of its options shows.
+Part = str | Option | tuple[str | Option, ...]
+
+
+class Message(Exception):
+    """An exception whose text is kept in parts, so that users' own words are never rewritten."""
+
+    def __init__(self, *parts: Part) -> None:
+        super().__init__("".join(map(str, _flattened(parts))))
+        self.parts = parts
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The keywords that the message names, which settle or caused the matter."""
+        named = (part.name for part in _flattened(self.parts) if type(part) is Option)
+        return tuple(dict.fromkeys(named))
+
+    def spelled(self, names: Mapping[str, str]) -> str:
+        """The message for another interface.
+
+        Parameters
+        ----------
+        names : mapping
+            Keyword → that interface's name for it, such as "--class-column". Other keywords
+            stay as Python spells them, and side advice about them is left out.
+        """
+
+        def is_renamed(part: str | Option) -> bool:
+            return isinstance(part, str) or part.name in names
+
+        def spell(part: str | Option) -> str:
+            if isinstance(part, str) or part.name not in names:
+                return str(part)
+            return f"{names[part.name]} {part.value}".rstrip()
+
+        shown = (p for p in self.parts if not isinstance(p, tuple) or all(map(is_renamed, p)))
+        return "".join(map(spell, _flattened(tuple(shown))))
+
+
+def _flattened(parts: tuple[Part, ...]) -> Iterator[str | Option]:
+    for part in parts:
+        yield from part if isinstance(part, tuple) else (part,)
+
+
+class InputError(Message, nx.NetworkXError, ValueError):
     """A graph, file, label or option that cannot be used. The message names the cause."""
+
+
+class NodeTableError(InputError):
+    """A table that was given as a graph, but has a row for each node and no edges.
+
+    `read_table` opens it as rows.
+    """
 
 
 class TooLargeError(InputError, MemoryError):
@@ -13,3 +85,7 @@ class TooLargeError(InputError, MemoryError):
 
 class ConvergenceError(nx.ExceededMaxIterations, ArithmeticError):
     """The solver could not reach its tolerance."""
+
+
+class InputWarning(Message, UserWarning):
+    """Something in a file that was read as it stands, but may be a mistake."""

@@ -14,7 +14,7 @@ from ...links import views_of
 from ...prediction import Prediction
 from ...prediction.model import Model, Outcome, require_room_for_scores
 from ...runtime.checks import RandomSeed, resolve_seed
-from ...runtime.errors import InputError
+from ...runtime.errors import Function, InputError
 from ...runtime.progress import report
 from ...trees.forest import Forest
 from ..generalized import Generalized
@@ -70,7 +70,8 @@ def fit(graph: PreparedGraph, seeds: Seeds, fixed: int) -> "Blend":
     if len(seeds.classes) < 2:
         raise InputError(
             f"every label is {seeds.classes[0]!r}, and one class gives no probabilities: label "
-            "some nodes of another class, or list the nodes most like these with rank_similar"
+            "some nodes of another class, or list the nodes most like these with ",
+            Function("rank_similar"),
         )
     require_room_for_scores(len(graph), seeds, 8)
     report("Spreading the labels")

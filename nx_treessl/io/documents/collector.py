@@ -11,6 +11,7 @@ from ...convert.columns import first_named, weight_column
 from ...convert.edge_list import EdgeList
 from ...convert.weights import bad_weight
 from ...graph import Nodes
+from ...report import Report
 from ...runtime.errors import InputError
 
 Columns = dict[str, dict[int, Any]]  # attribute name → node or edge number → value
@@ -68,16 +69,15 @@ class Collector:
             edges.directed = (kinds == 1) | ((kinds < 0) & unmarked)
         titles = list({**self.edge_values, **self.edge_defaults})
         at = weight_column(titles, weight)
-        edges.report = {
-            "columns": {"weight": None if at is None else titles[at]},
-            "all_columns": titles,
-        }
+        note = None
         if 0 < len(self._declared) < len(names):
             stray = next(name for name in names if name not in self._declared)
-            edges.report["note"] = (
+            note = (
                 f"{len(names) - len(self._declared):,} of its nodes, such as {stray!r}, appear in "
                 "edges but not in its list of nodes, and were added"
             )
+        used = {"weight": None if at is None else titles[at]}
+        edges.report = Report(columns=used, all_columns=titles, note=note)
         if at is not None:
             edges.weights = self._weights(titles[at], edges)
         return edges

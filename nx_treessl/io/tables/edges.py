@@ -10,7 +10,8 @@ from ...convert.columns import EdgeColumns, edge_columns, first_named, named_end
 from ...convert.edge_list import EdgeList
 from ...convert.weights import bad_weight
 from ...graph import Nodes
-from ...runtime.errors import InputError
+from ...report import Report
+from ...runtime.errors import InputError, Option
 from ..options import Options
 from .header import has_header
 from .names import number_names
@@ -28,7 +29,9 @@ def read_edges(table: Table, options: Options) -> EdgeList:
     if not table.has_header and has_header(table, options):
         table = table.with_header()
     if len(table.names) < 2:
-        raise InputError("it has only one column; if its cells are separated, set delimiter=")
+        raise InputError(
+            "it has only one column; if its cells are separated, set ", Option("delimiter")
+        )
     columns = edge_columns(table.names, options.source, options.target, options.weight)
     if not table.has_header and options.weight == "weight" and _third_is_weight(table, columns):
         columns = columns._replace(weight=2)
@@ -56,7 +59,14 @@ def read_edges(table: Table, options: Options) -> EdgeList:
     }
     if titles := [line for line in table.above if not COMMENT.match(line)]:
         report["skipped"] = titles
-    edges = EdgeList(Nodes(tuple(names)), source, target, weights, _direction(table), report=report)
+    edges = EdgeList(
+        Nodes(tuple(names)),
+        source,
+        target,
+        weights,
+        _direction(table),
+        report=Report.from_dict(report),
+    )
     # Rows that were left out, and the two sides, leave names that no edge uses.
     return edges.in_order_of_appearance() if rows is not table or bipartite else edges
 

@@ -6,7 +6,7 @@ from collections import Counter
 import pyarrow.compute as pc
 
 from ...convert.columns import WEIGHT_NAMES, named_ends, plain
-from ...runtime.errors import InputError
+from ...runtime.errors import InputError, Option
 from ..options import Options
 from .table import HEAD_ROWS, Row, Table, is_number
 
@@ -49,8 +49,9 @@ def has_header(table: Table, options: Options) -> bool:
     if any(map(is_number, first)) or not _rarely_alone(below[0], below[1]):
         return False
     raise InputError(
-        f"{table.where(0)} ({first[0]!r}, {first[1]!r}) may be a header or an edge; "
-        "set header= to True or False"
+        f"{table.where(0)} ({first[0]!r}, {first[1]!r}) may be a header or an edge; set ",
+        Option("header"),
+        " to True or False",
     )
 
 

@@ -11,7 +11,8 @@ from ...convert.columns import named_ends
 from ...convert.edge_list import EdgeList
 from ...convert.weights import bad_weight
 from ...graph import Nodes
-from ...runtime.errors import InputError
+from ...report import Report
+from ...runtime.errors import InputError, Option
 from ..limits import numbered_nodes
 from ..options import Options
 from .names import same_text, tidy
@@ -34,7 +35,9 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
         if forced or _resembles_matrix(table):
             raise InputError(
                 "it looks like a matrix, but is not square with the same names on its rows and "
-                "columns; if its rows are edges, set format='edges'"
+                "columns; if its rows are edges, set ",
+                Option("format"),
+                " to 'edges'",
             )
         return None
     row_names, column_names, top, left = layout
@@ -56,7 +59,7 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
     target = np.array([number[name] for name in column_names])[column]
     if options.weight is None:
         weights = np.sign(weights)
-    report = table.report | {"format": "matrix"}
+    report = Report.from_dict(table.report | {"format": "matrix"})
     return EdgeList(Nodes(tuple(row_names)), row, target, weights, layout="matrix", report=report)
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...convert.weights import first_bad_weight
-from ...runtime.errors import InputError
+from ...runtime.errors import InputError, Option
 from .table import as_text
 
 _GROUPED = {
@@ -50,7 +50,9 @@ def _from_text(column: Any, decimal: str | None, delimiter: str | None) -> Any:
     if len(differs) and not failures[best[0]]:
         raise InputError(
             f"the weight {cells[differs[0]]!r} may have a decimal mark or a thousands separator; "
-            "set decimal= to '.' or ','"
+            "set ",
+            Option("decimal"),
+            " to '.' or ','",
         )
     return readings[best[0]][coded.indices.to_numpy()]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...convert.columns import plain
-from ...runtime.errors import InputError, TooLargeError
+from ...runtime.errors import InputError, Option, TooLargeError
 from ..limits import SHEET_CELLS, check_unpacked
 from ..source import Source, Unreadable, parsed_as
 from .table import HEAD_ROWS, IsHeader, Table, filled, from_rows
@@ -26,7 +26,8 @@ def read_sheet(source: Source, sheet: str | None, is_header: IsHeader) -> Table:
         names = [name for name in names if name.casefold() == str(sheet).casefold()]
         if not names:
             raise InputError(
-                f"sheet={sheet!r} is not one of {', '.join(map(repr, book.sheet_names))}"
+                Option("sheet", repr(sheet)),
+                f" is not one of {', '.join(map(repr, book.sheet_names))}",
             )
     with parsed_as("xlsx"):
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
@@ -34,7 +35,9 @@ def read_sheet(source: Source, sheet: str | None, is_header: IsHeader) -> Table:
     tables = [name for name in names if any(filled(row) > 1 for row in heads[name])] or names[:1]
     fitting = [name for name in tables if any(map(is_header, heads[name][:30]))] or tables
     if len(fitting) != 1:
-        raise InputError(f"choose one of its sheets with sheet=: {', '.join(map(repr, fitting))}")
+        raise InputError(
+            "choose one of its sheets with ", Option("sheet"), f": {', '.join(map(repr, fitting))}"
+        )
     (name,) = fitting
     with parsed_as("xlsx"):
         rows = _rows(sheets[name], None)
