@@ -6,16 +6,58 @@ import numpy as np
 
 import nx_treessl as ts
 
+from ..algorithms.communities import find_communities, summarize_communities
 from .command import command, option
+from .features import features_options, load_features
+from .messages import say
 from .output import (
     check_output,
+    check_prediction_output,
     output_options,
+    prediction_output_options,
+    write_prediction,
     write_rows,
 )
-from .reading import (
+from .reading import graph_options, load_graph
+
+_LISTED_COMMUNITIES, _LISTED_NAMES = 12, 3
+
+
+@command(
+    [
+        "edges.csv --output groups.csv",
+        "network.gexf -n 5 --output coloured.html",
+        "edges.csv --node-table people.csv --features",
+    ],
     graph_options,
-    load_graph,
+    option("-n", type=int, metavar="N", help="how many to find (chosen for the graph)"),
+    features_options,
+    prediction_output_options,
 )
+def communities(args: Namespace) -> None:
+    """divide the graph into communities, with no labels"""
+    kind, graph = check_prediction_output(args), load_graph(args)
+    found = find_communities(graph, args.n, features=load_features(args, graph), seed=args.seed)
+    write_prediction(args, found, kind)
+    _describe(found)
+
+
+def _describe(found: ts.Prediction) -> None:
+    graph, method, count = found.graph, found.method, len(found.classes)
+    groups = "1 community" if count == 1 else f"{count:,} communities"
+    say(f"{len(found):,} nodes in {groups}, with modularity {method['modularity']:.2f}")
+    if others := method["other_counts"]:
+        say(f"  these would also fit: {', '.join(f'-n {other}' for other in others)}")
+    say("  class     nodes  closure  leading members, and marks")
+    summary = summarize_communities(found).head(_LISTED_COMMUNITIES)
+    for label, size, closure, leaders, marks in summary.itertuples():
+        shown = graph.display_names or graph.nodes
+        names = [shown[at] or graph.nodes[at] for at in graph.positions(leaders[:_LISTED_NAMES])]
+        about = "; ".join([", ".join(map(str, names)), *marks[:_LISTED_NAMES]])
+        share = "" if np.isnan(closure) else f"{closure:.0%}"
+        say(f"  {label:>5} {size:>9,}  {share:>7}  {about}")
+    if count > _LISTED_COMMUNITIES:
+        say(f"  and {count - _LISTED_COMMUNITIES:,} more")
 
 
 @command(
@@ -48,4 +90,4 @@ def seeds(args: Namespace) -> None:
     write_rows(args, graph, list(groups), {"class": np.array(list(groups.values()))})
 
 
-COMMANDS = (seeds,)
+COMMANDS = (communities, seeds)

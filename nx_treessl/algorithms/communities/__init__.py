@@ -1,0 +1,94 @@
+"""`find_communities`: groups of well-linked nodes, with no labels and no settings."""
+
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from ...convert import convert
+from ...features import encode_features
+from ...labels import Seeds
+from ...prediction import Prediction
+from ...runtime.checks import RandomSeed, check_integer, resolve_seed
+from ...runtime.errors import InputError
+from .levels import first_level
+from .model import Communities
+from .search import NoStructureWarning, search, search_for
+from .summary import summarize_communities
+from .typical import typical_members
+
+__all__ = ["NoStructureWarning", "find_communities", "summarize_communities"]
+
+
+def find_communities(
+    G: Any,
+    n: int | None = None,
+    *,
+    features: Any = None,
+    weight: Hashable = "weight",
+    seed: RandomSeed = None,
+) -> Prediction:
+    """Divide a graph into communities, with no labels and no parameters to choose.
+
+    Nodes are merged into ever larger groups as the resolution of modularity is lowered. The
+    scale that is kept is the one that best accounts for the links, with a preference for groups
+    that few links leave. With `n` given, several such runs are brought to a consensus.
+
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        Weights are similarities. A directed graph is used as W = A + Aᵀ.
+    n : int, optional
+        The number of communities. By default it is chosen for the graph, and then no
+        community spans two components.
+    features : DataFrame, array, list of attribute names or True, optional
+        What is known of the nodes, as in `classify`. It counts as far as it agrees with the links.
+    weight : str or None
+        The edge attribute that holds the weight. None gives every edge weight 1.
+    seed : int, random state or None
+        Fixes the result.
+
+    Returns
+    -------
+    Prediction
+        Its classes are 0, 1, … by falling size. Its `seeds` are a few typical members of each,
+        from which `with_labels` goes on by `classify`. Its `confidence` says how firmly each
+        node belongs. Its `method` has the ``modularity``, the ``other_counts`` that would also
+        fit well, and ``has_structure``.
+
+    Warns
+    -----
+    NoStructureWarning
+        If a random graph with the same degrees would divide as well.
+
+    Examples
+    --------
+    >>> found = ts.find_communities(nx.ring_of_cliques(3, 4), seed=0)
+    >>> found.communities()
+    {0: {0, 1, 2, 3}, 1: {4, 5, 6, 7}, 2: {8, 9, 10, 11}}
+    >>> round(found.method["modularity"], 2)
+    0.52
+    """
+    fixed, graph = resolve_seed(seed), convert(G, weight)
+    if n is not None and check_integer("n", n, 1) > len(graph):
+        raise InputError(f"cannot find {n:,} communities in a graph of {len(graph):,} nodes")
+    encoded = encode_features(graph, features)
+    nodes = first_level(graph.adjacency)
+    if not len(nodes.links.indices):
+        raise InputError("the graph is empty: it has no edges to find communities by")
+
+    stream = np.array([fixed], np.uint64)
+    found = search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
+    labels, confidence, scores = found.membership
+    if not found.has_structure:
+        warnings.warn(NoStructureWarning(), stacklevel=2)
+    if found.strays:
+        warnings.warn(
+            f"{found.strays:,} nodes are in components too small to be one of {n:,} communities; "
+            "they were put in the smallest, with a confidence of 0",
+            stacklevel=2,
+        )
+    typical = typical_members(nodes, labels, confidence)
+    seeds = Seeds(typical, labels[typical].astype(np.int64), tuple(range(scores.shape[1])))
+    return Prediction(Communities(graph, seeds, found, encoded, fixed))

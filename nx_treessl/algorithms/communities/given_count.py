@@ -1,0 +1,68 @@
+"""Exactly n communities: the consensus of several descents."""
+
+import numpy as np
+
+from ...linalg.csr import Csr
+from ...runtime.jit import compiled
+from ...runtime.progress import tracked
+from ...runtime.threads import in_order
+from ...trees.union_find import find, join, leaders, singletons
+from .consensus import consensus
+from .levels import Level, merged
+from .partition import Partition, best_of
+from .scales import FIRST_RESOLUTION, Scale, descend
+
+_MOST_DESCENTS, _ENTRIES = 8, 4_000_000  # fewer descents where they would read more entries
+_SCALES = 7  # the coarsest with enough communities; finer ones cost time and add nothing
+_SOUND = 0.9
+
+
+def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Scale]]:
+    """`n` communities of a graph with at most `n` components, and the scales of one descent."""
+    descents = min(max(_ENTRIES // len(nodes.links.indices), 1), _MOST_DESCENTS)
+    streams = np.random.default_rng(stream).integers(2**64, size=(descents, 1), dtype=np.uint64)
+
+    def attempt(stream: np.ndarray) -> tuple[list[Scale], list[Partition], Partition]:
+        scales, resolution = descend(nodes, stream, thorough=True), FIRST_RESOLUTION
+        finer = scales
+        while not (enough := [partition for _, partition in finer if partition.k >= n]):
+            resolution *= 3  # in the end every node stays alone
+            finer = descend(nodes, stream, resolution, thorough=True)
+        enough = list({partition.k: partition for partition in enough}.values())[-_SCALES:]
+        start = best_of([absorb_smallest(nodes, partition, n) for partition in enough])
+        if start.evidence > 0:  # finer scales that only cut up chance would mislead
+            enough = [each for each in enough if each.evidence >= _SOUND * start.evidence]
+        return scales, enough or [start], start
+
+    attempts = tracked("Finding communities", in_order(attempt, streams), descents)
+    scales, witnesses, starts = zip(*attempts, strict=True)
+    labels = consensus([each for some in witnesses for each in some], starts)
+    return Partition.on(nodes, labels), scales[0]
+
+
+def absorb_smallest(nodes: Level, partition: Partition, n: int) -> Partition:
+    """Join the smallest communities to their closest neighbours until `n` are left."""
+    labels, groups = partition.labels, merged(nodes, partition.labels, partition.k)
+    while (count := len(groups.sizes)) > n:
+        # Half at a time, so that small groups may grow into one that stays.
+        is_linked = np.diff(groups.links.indptr) > 0
+        order = np.argsort(np.where(is_linked, groups.volumes, np.inf), kind="stable")
+        sets = singletons(count)
+        _join_closest(groups.links, groups.volumes, order[: (count - n + 1) // 2], sets)
+        roots, joined = np.unique(leaders(sets, np.arange(count)), return_inverse=True)
+        joined = joined.astype(np.int32)
+        labels, groups = joined.take(labels), merged(groups, joined, len(roots))
+    return Partition.of(labels, groups)
+
+
+@compiled
+def _join_closest(links: Csr, volumes: np.ndarray, groups: np.ndarray, sets: np.ndarray) -> None:
+    """Join each of `groups` to the neighbour with which it has most links for that one's size."""
+    for group in groups:
+        best, most = group, 0.0
+        for entry in range(links.indptr[group], links.indptr[group + 1]):
+            other = links.indices[entry]
+            closeness = links.weights[entry] / volumes[other]
+            if closeness > most and find(sets, other) != find(sets, group):
+                best, most = other, closeness
+        join(sets, group, best)

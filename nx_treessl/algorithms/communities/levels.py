@@ -1,0 +1,114 @@
+"""A graph whose nodes stand for groups of the original nodes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...linalg.csr import Csr, fetch_ahead, weight_at
+from ...runtime.jit import compiled, inlined
+
+# No weight counts for less than this share of the largest, so that none underflows to zero.
+_FAINTEST = 1e-30
+
+
+class Level(NamedTuple):
+    """Groups of nodes, and the links between them. A link inside a group counts at both ends."""
+
+    links: Csr  # symmetric, with no self-loops and unsorted rows
+    volumes: np.ndarray  # the weight of all the links of each group's members
+    inside: np.ndarray  # the part of that which stays in the group
+    sizes: np.ndarray  # the members of each group
+
+
+def first_level(matrix: Csr) -> Level:
+    """Each node alone, without self-loops and with weights that average 1."""
+    if _has_loops(matrix):
+        apart = matrix.indices != matrix.rows()
+        indptr = np.append(0, apart.cumsum())[matrix.indptr]
+        matrix = Csr.of(indptr, matrix.indices[apart], matrix.values(apart))
+    if len(matrix.weights):
+        weights = np.maximum(matrix.weights / matrix.weights.max(), _FAINTEST)
+        weights /= weights.mean()
+        matrix = Csr.of(matrix.indptr, matrix.indices, weights)
+    return Level(matrix, matrix.row_sums(), np.zeros(matrix.n), np.ones(matrix.n))
+
+
+def merged(level: Level, labels: np.ndarray, count: int) -> Level:
+    """The level with one node for each of the `count` labels."""
+    room = min(len(level.links.indices), count * count)
+    indptr, indices = np.zeros(count + 1, np.int64), np.empty(room + 1, np.int32)
+    weights, totals = np.empty(room), np.zeros((4, count))
+    members = np.empty(len(labels), np.int32)
+    used = _merge(*level, labels, members, indptr, indices, weights, totals)
+    links = Csr(indptr, indices[:used], weights[:used])
+    for array in links:  # as `Csr.of` does, at a fraction of its cost on small graphs
+        array.setflags(write=False)
+    return Level(links, totals[0], totals[1], totals[2])
+
+
+@inlined
+def tally(
+    links: Csr, node: int, labels: np.ndarray, sums: np.ndarray, seen: np.ndarray, count: int
+) -> int:
+    """Add the links of `node` to `sums` by label, and list new labels in `seen` from `count` on.
+
+    Return the list's new length. `seen` needs one spare place, as the loop has no branch.
+    """
+    for entry in range(np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])):
+        label = np.uint32(labels[np.uint32(links.indices[entry])])
+        seen[np.uint64(count)] = label
+        count += sums[label] == 0
+        sums[label] += weight_at(links, entry)
+    return count
+
+
+@compiled
+def _has_loops(matrix: Csr) -> bool:
+    for node in range(len(matrix.indptr) - 1):
+        loops = 0
+        for entry in range(np.uint64(matrix.indptr[node]), np.uint64(matrix.indptr[node + 1])):
+            loops += matrix.indices[entry] == node
+        if loops:
+            return True
+    return False
+
+
+@compiled
+def _merge(
+    links: Csr,
+    volumes: np.ndarray,
+    inside: np.ndarray,
+    sizes: np.ndarray,
+    labels: np.ndarray,
+    members: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    weights: np.ndarray,
+    totals: np.ndarray,
+) -> int:
+    # List the nodes label by label. Until a row is written, `indptr` holds where its members end.
+    for node, label in enumerate(labels):
+        totals[0, label] += volumes[node]
+        totals[1, label] += inside[node]
+        totals[2, label] += sizes[node]
+        indptr[label + 1] += 1
+    start = 0
+    for label in range(1, len(indptr)):
+        indptr[label], start = start, start + indptr[label]
+    for node, label in enumerate(labels):
+        members[indptr[label + 1]] = node
+        indptr[label + 1] += 1
+
+    sums, at, used = totals[3], 0, 0
+    for label in range(len(indptr) - 1):
+        sums[label] = _FAINTEST**2  # not zero, so that the group is not listed as its own neighbour
+        while at < indptr[label + 1]:
+            fetch_ahead(links, members, at, len(members))
+            used = tally(links, members[at], labels, sums, indices, used)
+            at += 1
+        totals[1, label] += sums[label]
+        sums[label], indptr[label + 1] = 0, used
+        for entry in range(indptr[label], used):
+            other = np.uint32(indices[entry])
+            weights[entry], sums[other] = sums[other], 0
+    return used

@@ -1,0 +1,55 @@
+"""Communities as a fitted model, so that they can be explained, exported and corrected."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...features import Features
+from ...graph import PreparedGraph
+from ...labels import Seeds
+from ...prediction.model import Model, Outcome
+from ..automatic import classify
+from ..generalized import Generalized
+from .search import Found
+from .weights import modularity
+
+_SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
+
+
+@dataclass(frozen=True, eq=False)
+class Communities(Model):
+    graph: PreparedGraph
+    seeds: Seeds
+    found: Found
+    features: Features | None
+    seed: int
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "name": "find_communities",
+            "seed": self.seed,
+            "modularity": self._modularity,
+            "other_counts": list(self.found.other_counts),
+            "has_structure": self.found.has_structure,
+        }
+
+    def predict(self, rows: np.ndarray | None = None) -> Outcome:
+        labels, confidence, scores = self.found.membership
+        tied = np.zeros(len(labels), bool)
+        return Outcome(scores, labels.copy(), confidence.copy(), tied).at(rows)
+
+    def refit(self, seeds: Seeds) -> Model:
+        return classify(self.graph, seeds.to_dict(self.graph), seed=self.seed).model
+
+    def influence(self, node: int) -> np.ndarray:
+        return Generalized(self.graph, self.seeds, alpha=_SHORT_WALKS).influence(node)
+
+    def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:
+        """The seeds were chosen for their communities, so nothing speaks against them."""
+        return self.seeds.labels, self.found.membership.confidence[self.seeds.nodes]
+
+    @cached_property
+    def _modularity(self) -> float:
+        return modularity(self.graph, self.found.membership.labels)
