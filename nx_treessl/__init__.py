@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
     from .io.labels import AbsentNodesWarning, read_labels
-    from .io.reading import read_graph
+    from .io.reading import read_graph, read_table
     from .io.stored import save_graph
     from .sample_graphs import SAMPLES, load_sample
 
@@ -74,6 +74,7 @@ __all__ = [
     "rank_similar",
     "read_graph",
     "read_labels",
+    "read_table",
     "resistance_tree_kernel",
     "save_graph",
     "seed_candidates",
@@ -93,6 +94,7 @@ _LAZY = {
     "AbsentNodesWarning": ".io.labels",
     "read_labels": ".io.labels",
     "read_graph": ".io.reading",
+    "read_table": ".io.reading",
     "save_graph": ".io.stored",
     "SAMPLES": ".sample_graphs",
     "load_sample": ".sample_graphs",

@@ -27,6 +27,14 @@ class Nodes(NamedTuple):
     attributes: Mapping[Hashable, Sequence[Any]] = {}  # a column each, None where missing
     display: Sequence[str | None] | None = None
 
+    def extended(self, names: Sequence[Hashable]) -> "Nodes":
+        """With more nodes, of which nothing is known."""
+        if not names:
+            return self
+        gaps = [None] * len(names)
+        attributes = {title: (*values, *gaps) for title, values in self.attributes.items()}
+        return Nodes((*self.names, *names), attributes, self.display and (*self.display, *gaps))
+
 
 class EdgeStore(Protocol):
     """Wherever a graph's edges are kept: in memory, or on a cluster."""

@@ -1,16 +1,18 @@
 """Labels as people give them, turned into indices."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import compress, repeat
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .columns.class_cells import check_one_class_each, stand_in, tidy_classes
 from .graph import PreparedGraph
 from .runtime.errors import InputError
 
-Labels = Mapping[Any, Any] | str
+Labels = Mapping[Any, Any] | str | np.ndarray
 
 
 class FileLabels(dict[Hashable, Any]):
@@ -20,9 +22,15 @@ class FileLabels(dict[Hashable, Any]):
     ----------
     absent : list of str
         The names in the file that are not in the graph, and were left out.
+    unlabelled : int
+        The number of rows that name a node and no class.
+    columns : dict
+        The names of the ``"node"`` and ``"class"`` columns.
     """
 
     absent: list[str]
+    unlabelled: int
+    columns: dict[str, str]
 
 
 class Seeds(NamedTuple):
@@ -63,7 +71,9 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
         node, label = next(
             pair for pair in zip(names, values, strict=True) if not _hashable(pair[1])
         )
-        raise InputError(f"the class of node {node!r} is not hashable: {label!r}") from None
+        raise InputError(
+            f"each node takes one class, which must be hashable, but node {node!r} has {label!r}"
+        ) from None
     if not classes and not allow_none:
         raise InputError(
             "there are no labels to learn from: give the class of at least one node, "
@@ -77,6 +87,7 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
     for at in np.flatnonzero(numbers != numbers[first][which]):  # a Series may repeat a node
         both = f"{classes[numbers[first[which[at]]]]!r} and {classes[numbers[at]]!r}"
         raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}")
+    check_one_class_each(classes, len(distinct), len(graph))
     return Seeds(distinct, numbers[first], classes)
 
 
@@ -91,22 +102,65 @@ def is_missing(value: Any) -> bool:
 
 
 def _columns(graph: PreparedGraph, labels: Any) -> tuple[Sequence[Hashable], Sequence[Any]]:
+    """The nodes that `labels` mentions, and what it says of each."""
     if isinstance(labels, str):
-        if labels not in graph.attributes:
-            known = ", ".join(map(repr, list(graph.attributes)[:20])) or "none"
-            raise InputError(
-                f"there are no labels: no node has the attribute {labels!r} (attributes: {known})"
-            )
-        return graph.nodes, graph.attributes[labels]
-    if not isinstance(labels, Mapping) and not (
-        hasattr(labels, "keys") and hasattr(labels, "tolist")
+        return graph.nodes, _from_attribute(graph, labels)
+    if isinstance(labels, Mapping):
+        names, values = list(labels.keys()), list(labels.values())
+    elif hasattr(labels, "keys") and hasattr(labels, "tolist"):  # a pandas Series
+        names, values = list(labels.keys()), labels.tolist()
+    else:
+        return _from_array(graph, labels)
+    if len(values) >= len(graph) or not isinstance(labels, Mapping):
+        _check_minus_one(values, len(graph))
+    return names, values
+
+
+def _from_attribute(graph: PreparedGraph, name: str) -> list[Any]:
+    if name not in graph.attributes:
+        known = ", ".join(map(repr, list(graph.attributes)[:20])) or "none"
+        raise InputError(
+            f"there are no labels: no node has the attribute {name!r} (attributes: {known})"
+        )
+    try:
+        return tidy_classes(graph.attributes[name], len(graph))
+    except InputError as error:  # whose options are those of a labels file
+        raise InputError(
+            f"in the attribute {name!r}, {error.spelled({})}; correct the attribute, or give the "
+            "labels as a dict of just the labelled nodes"
+        ) from None
+
+
+def _from_array(graph: PreparedGraph, labels: Any) -> tuple[list[Hashable], list[int]]:
+    """Integers in the order of the nodes, with −1 for unlabelled, as in scikit-learn."""
+    is_list = isinstance(labels, list | tuple) and all(isinstance(k, Integral) for k in labels)
+    numbers = np.asarray(labels) if is_list or isinstance(labels, np.ndarray) else np.array(None)
+    if numbers.dtype.kind not in "iu" or numbers.shape != (len(graph),):
+        given = f" of {numbers.dtype} with shape {numbers.shape}" * bool(numbers.ndim)
+        raise InputError(
+            "labels must be a mapping or pandas Series of node → class, the name of a node "
+            f"attribute, or {len(graph):,} integers in the order of the nodes with -1 for "
+            f"unlabelled; not {type(labels).__name__}{given}"
+        )
+    if numbers.min() < -1:
+        raise InputError(f"labels has {numbers.min()}; classes are 0 or more, and -1 is unlabelled")
+    labelled = np.flatnonzero(numbers >= 0)
+    return graph.names(labelled), numbers[labelled].tolist()
+
+
+def _check_minus_one(values: Sequence[Any], n_nodes: int) -> None:
+    try:
+        counts = Counter(values)
+    except TypeError:  # which `encode` reports
+        return
+    if (
+        -1 in counts
+        and stand_in(Counter({c: n for c, n in counts.items() if not is_missing(c)}), n_nodes) == -1
     ):
         raise InputError(
-            "labels must be a mapping or pandas Series of node → class, or the name of a node "
-            f"attribute, not {type(labels).__name__}"
+            "-1 could be a class, or could mark the nodes that have none; leave those nodes out "
+            "or give the labels as an array, or if it is a class, give it another name"
         )
-    values = list(labels.values()) if isinstance(labels, Mapping) else labels.tolist()
-    return list(labels.keys()), values
 
 
 def _hashable(value: Any) -> bool:

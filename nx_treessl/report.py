@@ -26,6 +26,7 @@ class Report:
     all_columns: Sequence[Any] | None = None
     skipped: Sequence[str] | None = None  # the titles above a table
     rows_left_out: int | None = None  # comments, repeated headers, and rows with no edge
+    node_column: str | None = None  # of a table of nodes that was joined to it
     kinds: Sequence[str] | None = None  # what was put before the ids of two kinds of node
     note: str | None = None
 

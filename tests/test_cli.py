@@ -65,7 +65,7 @@ def test_classify_gives_the_library_s_answer(run, flags, method, options):
     out, err = run(f"{CLASSIFY} {flags}")
     labels = {"0": "hi", "1": "hi", "33": "officer", "32": "officer"}
     expected = method(ts.read_graph("edges.csv.gz"), labels, **options)
-    assert out.startswith("node,class,confidence\n")
+    assert out.startswith("node,class,confidence,seed\n")
     assert table(out)["class"].tolist() == list(expected.values())
     np.testing.assert_allclose(table(out).confidence, expected.confidence, atol=1e-6)
     assert "left out 1" in err[0]
@@ -76,7 +76,7 @@ def test_classify_gives_the_library_s_answer(run, flags, method, options):
 
 def test_the_other_commands(run):
     assert json.loads(run("info club.gexf --json")[0])["edge_records"] == 78
-    assert "saved 34" in run("save club.gexf club.treessl")[1][0]
+    assert "saved 34" in run("save club.gexf club.treessl")[1][1]
     assert (
         json.loads(run("evaluate club.treessl --labels-from Club --alpha 0.9 --json")[0])[
             "accuracy"

@@ -12,7 +12,8 @@ import pytest
 import scipy.io
 import scipy.sparse as sp
 from graphs import dense_weights, random_graph
-from test_reading_tables import SAVED, edges, labels, read
+from tables import edges, labels, read, written
+from test_reading_tables import SAVED
 
 import nx_treessl as ts
 
@@ -56,12 +57,6 @@ DOCUMENTS = {
 }
 MATRIX_MARKET = "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 2\n3 2 1\n"
 SIF = "a pp b c\nd\n"
-
-
-def written(write, *arguments):
-    stream = io.BytesIO()
-    write(*arguments, stream)
-    return stream.getvalue()
 
 
 def npz(matrix):

@@ -4,39 +4,15 @@ import io
 from pathlib import Path
 
 import networkx as nx
-import openpyxl
 import pandas as pd
 import pytest
+from tables import edges, labels, read, workbook
 
 import nx_treessl as ts
 
 CLEAN = "source,target,weight\nZoë Ng,Bo,1.5\nBo,Cy,2\nCy,Zoë Ng,1200\n"
 EDGES = {("Bo", "Zoë Ng"): 1.5, ("Bo", "Cy"): 2, ("Cy", "Zoë Ng"): 1200}
 PATH = {("a", "b"): 1, ("b", "c"): 1}
-
-
-def read(content, **options):
-    return ts.read_graph(
-        io.BytesIO(content.encode() if isinstance(content, str) else content), **options
-    )
-
-
-def edges(graph):
-    return {tuple(sorted((u, v))): w for u in graph for v, w in graph.neighbors(u).items()}
-
-
-def labels(text, graph, **options):
-    return ts.read_labels(io.BytesIO(text.encode()), graph, **options)
-
-
-def workbook(**sheets):
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(stream)
-    return stream.getvalue()
 
 
 SAVED = {

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import networkx as nx
 
-from .messages import say, showing_progress, spelled
+from .messages import forget_what_was_read, print_line, say_what_was_read, showing_progress, spelled
 from .parser import build_parser
 
 
@@ -21,18 +21,23 @@ def main(argv: Sequence[str] | None = None) -> int:
             showing_progress(),
             ExitStack() as args.resources,
         ):
-            warnings.showwarning = lambda message, *_, **__: say(f"note: {spelled(message, args)}")
+            warnings.showwarning = lambda message, *_, **__: print_line(
+                f"note: {spelled(message, args)}"
+            )
             args.run(args)
+        say_what_was_read()
         sys.stdout.flush()
     except KeyboardInterrupt:
-        say("interrupted")
+        print_line("interrupted")
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        say(f"nx-treessl: error: {_cause(error, args)}")
+        print_line(f"nx-treessl: error: {_cause(error, args)}")
         return 1
+    finally:
+        forget_what_was_read()
     return 0
 
 

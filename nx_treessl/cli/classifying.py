@@ -149,7 +149,7 @@ def evaluate(args: Namespace) -> None:
 def explain(args: Namespace) -> None:
     """say why a node gets its class"""
     (method, options), graph = choose_method(args), load_graph(args)
-    (node,), labels = find_nodes(graph, [args.node]), load_labels(args, graph)
+    (node,), labels = find_nodes(graph, [args.node], args.match_by), load_labels(args, graph)
     print_result(method.run(graph, labels, **options).explain(node))
 
 
@@ -165,7 +165,7 @@ def suggest(args: Namespace) -> None:
     """list the nodes most worth labelling next"""
     check_output(args)
     graph = load_graph(args)
-    excluded = find_nodes(graph, args.exclude)
+    excluded = find_nodes(graph, args.exclude, args.match_by)
     nodes = ts.suggest_nodes(
         graph, load_labels(args, graph), args.n, exclude=excluded, seed=args.seed
     )
@@ -183,7 +183,7 @@ def similar(args: Namespace) -> None:
     """rank the nodes by likeness to some examples"""
     check_output(args)
     graph = load_graph(args)
-    ranking = ts.rank_similar(graph, find_nodes(graph, args.nodes), args.n)
+    ranking = ts.rank_similar(graph, find_nodes(graph, args.nodes, args.match_by), args.n)
     write_rows(args, graph, list(ranking), {"likeness": np.array(list(ranking.values()))})
 
 

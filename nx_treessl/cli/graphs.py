@@ -11,6 +11,7 @@ from ..trees.sampling import TREE_KINDS
 from .command import command, option
 from .messages import say
 from .output import (
+    check_not_an_input,
     check_output,
     output_options,
     print_result,
@@ -41,8 +42,8 @@ def kernel(args: Namespace) -> None:
     """write the resistance kernel of a spanning tree, or the graph's diagonal"""
     check_output(args)
     graph = load_graph(args)
-    nodes = find_nodes(graph, args.nodes) if args.nodes else list(graph.nodes)
-    root = None if args.root is None else find_nodes(graph, [args.root])[0]
+    nodes = find_nodes(graph, args.nodes, args.match_by) if args.nodes else list(graph.nodes)
+    root = None if args.root is None else find_nodes(graph, [args.root], args.match_by)[0]
     tree = {"tree": args.tree or "mst", "root": root, "seed": args.seed}
     if not args.diagonal:
         nodes = list(dict.fromkeys(nodes))
@@ -78,6 +79,7 @@ def info(args: Namespace) -> None:
 )
 def save(args: Namespace) -> None:
     """store a graph in a file that opens at once"""
+    check_not_an_input(args)
     graph = load_graph(args)
     ts.save_graph(graph, args.output)
     say(f"saved {len(graph):,} nodes")

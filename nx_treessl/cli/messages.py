@@ -9,17 +9,42 @@ from typing import Any
 
 from numba.core import event
 
-from ..runtime.errors import Message
+from ..runtime.errors import InputError, Message
 from ..runtime.progress import on_progress
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.7
 
+_files_read: list[str] = []  # what is still to be said of them
+
 
 def say(message: str) -> None:
-    """Print one line, with no control characters."""
+    """Print one line, after the line on the files that were read."""
+    say_what_was_read()
+    print_line(message)
+
+
+def print_line(message: str) -> None:
+    """Print one line now, with no control characters."""
     text = "".join(char if char.isprintable() else " " for char in message)
     print(_CLEAR_LINE * sys.stderr.isatty() + text, file=sys.stderr)
+
+
+def note_reading(file: str, *facts: str) -> None:
+    """Add to the one line on the files read. That line waits, so that an error stands alone."""
+    _files_read.append(
+        f"{'standard input' if file == '-' else file} ({', '.join(filter(None, facts))})"
+    )
+
+
+def say_what_was_read() -> None:
+    if _files_read:
+        print_line(f"read {'; '.join(_files_read)}")
+    _files_read.clear()
+
+
+def forget_what_was_read() -> None:
+    _files_read.clear()
 
 
 def spelled(message: object, args: Namespace, **flags: str) -> str:
@@ -28,6 +53,15 @@ def spelled(message: object, args: Namespace, **flags: str) -> str:
         return str(message)
     usual = {name: f"--{name.replace('_', '-')}" for name in vars(args)}
     return message.spelled(usual | {"rank_similar": "`nx-treessl similar`"} | flags)
+
+
+@contextmanager
+def options_spelled(args: Namespace, **flags: str) -> Iterator[None]:
+    """For a call whose keywords have other flags than usual, as the labels' ``sheet`` has."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(spelled(error, args, **flags)) from None
 
 
 def clear_progress() -> None:
@@ -57,7 +91,9 @@ class _CompileNotice(event.Listener):
     def on_start(self, _: Any) -> None:
         if not self._said:
             self._said = True
-            say("Compiling for this machine, which takes some seconds and is done only once.")
+            print_line(
+                "Compiling for this machine, which takes some seconds and is done only once."
+            )
 
     def on_end(self, _: Any) -> None:
         pass

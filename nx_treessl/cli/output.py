@@ -10,6 +10,8 @@ import nx_treessl as ts
 from ..runtime.extras import require_extra
 from .messages import clear_progress, say
 
+_INPUTS = ("graph", "labels", "node_table", "features", "prior")
+
 
 def output_options(parser: ArgumentParser, formats: str = "csv, tsv, xlsx or parquet") -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=f"{formats} (CSV on stdout)")
@@ -17,6 +19,7 @@ def output_options(parser: ArgumentParser, formats: str = "csv, tsv, xlsx or par
 
 def prediction_output_options(parser: ArgumentParser) -> None:
     output_options(parser, "csv, tsv, xlsx, parquet, graphml, gexf or html")
+    parser.add_argument("--scores", action="store_true", help="add a column for each class's score")
 
 
 def check_prediction_output(args: Namespace) -> str:
@@ -25,6 +28,8 @@ def check_prediction_output(args: Namespace) -> str:
 
     kind = check_output(args, (*PREDICTION_FORMATS, "html"))
     if kind == "html":
+        if args.scores:
+            raise ts.InputError("--scores adds columns, and an HTML page has none; write a table")
         require_extra("app", "pyvis")
     if getattr(args, "scheduler", None) and kind in ("html", "graphml", "gexf"):
         raise ts.InputError(
@@ -38,19 +43,27 @@ def write_prediction(args: Namespace, prediction: ts.Prediction, kind: str) -> N
     if kind == "html":
         ts.draw(prediction).save(args.output)
     else:
-        report_escapes(ts.write_prediction(prediction, destination(args), format=kind))
+        report_escapes(
+            ts.write_prediction(prediction, destination(args), format=kind, scores=args.scores)
+        )
 
 
 def check_output(args: Namespace, formats: Iterable[str] | None = None) -> str:
     """Refuse a bad --output before any work is done. Return its format."""
-    from ..io.output import check_destination, output_format
+    from ..io.output import output_format
     from ..io.table_writers import TABLE_FORMATS
 
     if args.output in (None, "-"):
         return "csv"
-    inputs = [getattr(args, name, None) for name in ("graph", "labels", "node_table")]
-    check_destination(args.output, [file for file in inputs if file])
+    check_not_an_input(args)
     return output_format(args.output, None, list(formats or TABLE_FORMATS))
+
+
+def check_not_an_input(args: Namespace) -> None:
+    from ..io.output import check_destination
+
+    inputs = [getattr(args, name, None) for name in _INPUTS]
+    check_destination(args.output, [file for file in inputs if isinstance(file, str)])
 
 
 def destination(args: Namespace) -> Any:

@@ -1,15 +1,18 @@
 """The options that say what to read, and the graph and labels that they give."""
 
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Hashable, Iterable
-from pathlib import Path
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import nx_treessl as ts
 
-from ..convert.columns import chosen
+from ..columns.class_cells import tidy_classes
+from ..columns.sample import position_of
+from ..labels import is_missing
 from ..runtime.extras import require_extra
+from .messages import note_reading, options_spelled
 
 _READ_OPTIONS = (
     "format",
@@ -23,7 +26,11 @@ _READ_OPTIONS = (
     "sheet",
     "encoding",
     "ignore_case",
+    "bipartite",
+    "match_by",
+    "missing",
 )
+_LABELS_OPTIONS = ("node_column", "class_column", "match_by", "missing", "ignore_case", "encoding")
 
 
 def graph_options(parser: ArgumentParser) -> None:
@@ -36,20 +43,31 @@ def graph_options(parser: ArgumentParser) -> None:
     ).add_argument
     add(
         "--format",
-        help="csv, edges, matrix, xlsx, parquet, mtx, npz, graphml, gexf, gml, pajek, json or sif",
+        help="edges, matrix or adjacency, for a table's rows; or csv, xlsx, parquet, mtx, npz, "
+        "graphml, gexf, gml, pajek, json or sif",
     )
     add("--node-table", metavar="FILE", help="a table of nodes and their attributes")
+    add("--id-column", metavar="COLUMN", help="of that table, by name or number")
     for end in ("source", "target"):
         add(f"--{end}", metavar="COLUMN", help=f"each edge's {end}, by name or number")
     add(
         "--weight",
+        type=_column_or_none,
         default="weight",
         metavar="COLUMN",
-        help="the column or attribute with the weights",
+        help="the column or attribute with the weights, or None",
     )
     add("--unweighted", dest="weight", action="store_const", const=None, help="ignore any weights")
     add("--directed", action="store_const", const=True, help="read the edges as arcs")
     add("--undirected", dest="directed", action="store_const", const=False, help="or as undirected")
+    add(
+        "--bipartite",
+        type=_yes_or_no,
+        nargs="?",
+        const=True,
+        metavar="TRUE|FALSE",
+        help="whether sources and targets are two kinds of node, such as users and films",
+    )
     add(
         "--header",
         type=_yes_or_no,
@@ -63,6 +81,17 @@ def graph_options(parser: ArgumentParser) -> None:
         type=_yes_or_no,
         metavar="TRUE|FALSE",
         help="whether Spam and spam are one node or class",
+    )
+    add(
+        "--missing",
+        action="append",
+        metavar="TEXT",
+        help="a text that means an empty cell, or '' for none; also used for the labels",
+    )
+    add(
+        "--match-by",
+        metavar="WAY",
+        help="how other files and options give nodes: id, name or a kind",
     )
     add("--sheet", help="of a workbook")
     add("--encoding", help="if not UTF-8, UTF-16 or Windows-1252; also used for the labels")
@@ -79,6 +108,7 @@ def labels_options(parser: ArgumentParser) -> None:
     add("--node-column", metavar="COLUMN", help="of the labels file, by name or number")
     add("--class-column", metavar="COLUMN", help="likewise")
     add("--labels-sheet", metavar="SHEET", help="if the labels are in a workbook")
+    add("--labels-header", type=_yes_or_no, metavar="TRUE|FALSE", help="as --header")
 
 
 def cluster_options(parser: ArgumentParser) -> None:
@@ -88,56 +118,137 @@ def cluster_options(parser: ArgumentParser) -> None:
 
 
 def load_graph(args: Namespace) -> ts.PreparedGraph:
-    if getattr(args, "scheduler", None):
-        return _on_cluster(args)
     options = {name: getattr(args, name) for name in _READ_OPTIONS}
-    return ts.read_graph(
-        sys.stdin.buffer if args.graph == "-" else args.graph, nodes=args.node_table, **options
+    with options_spelled(args, node_column="--id-column"):
+        if getattr(args, "scheduler", None):
+            graph = _on_cluster(args)
+        else:
+            file = _file(args.graph)
+            graph = ts.read_graph(
+                file, nodes=args.node_table, node_column=args.id_column, **options
+            )
+    _note_graph(args, graph)
+    return graph
+
+
+def _note_graph(args: Namespace, graph: ts.PreparedGraph) -> None:
+    report = graph.report
+    used = [
+        f"{role} {_title(name, report.header)}"
+        for role, name in (report.columns or {}).items()
+        if name is not None
+    ]
+    left_out = (
+        "" if report.rows_left_out is None else _counted(report.rows_left_out, "row") + " left out"
     )
+    note_reading(
+        args.graph,
+        *(
+            []
+            if report.columns and "source" in report.columns
+            else [f"as {report.format or 'a saved graph'}"]
+        ),
+        *used,
+        "" if report.weighted else "no weights",
+        _counted(report.edge_records or 0, "directed edge" if graph.directed else "edge"),
+        left_out,
+    )
+    if args.node_table or (report.node_sheet and report.node_column is not None):
+        note_reading(
+            args.node_table or f"sheet {report.node_sheet!r}", f"node {report.node_column!r}"
+        )
+
+
+def _title(name: str, has_header: bool | None) -> str:
+    return f"column {name}" if has_header is False and name.isdecimal() else repr(name)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _file(name: str) -> Any:
+    return sys.stdin.buffer if name == "-" else name
 
 
 def _on_cluster(args: Namespace) -> ts.PreparedGraph:
     require_extra("dask", "dask", "distributed")
-    import dask.dataframe as dd
     from distributed import Client
 
-    from ..convert.columns import edge_columns
-    from ..io.source import parsed_as
+    from ..cluster import prepare_on_cluster
+    from ..cluster.parquet import parquet_parts
+    from ..io.options import Options
+    from ..io.reading import warn_of_note
 
     if args.node_table:
         raise ts.InputError("--node-table cannot be used with --scheduler; pass it as --labels")
-    with parsed_as("a Parquet data set"):
-        table = dd.read_parquet(
-            args.graph if "://" in args.graph else str(Path(args.graph).resolve())
-        )
-    columns = edge_columns(list(table.columns), args.source, args.target, args.weight)
-    roles = {table.columns[at]: role for role, at in columns._asdict().items() if at is not None}
+    options = Options(
+        **{name: getattr(args, name) for name in _READ_OPTIONS if name in Options._fields}
+    )
     args.resources.enter_context(Client(args.scheduler, timeout=10))
-    return ts.prepare(table[list(roles)].rename(columns=roles), directed=args.directed)
+    try:
+        graph = prepare_on_cluster(
+            lambda: parquet_parts(args.graph, options, args.directed), args.directed
+        )
+    except ts.InputError as error:
+        raise type(error)(f"{args.graph}: ", *error.parts) from None
+    warn_of_note(graph, args.graph)
+    return graph
 
 
 def load_labels(args: Namespace, graph: ts.PreparedGraph) -> Any:
     if args.labels_from:
-        titles = list(graph.attributes)
-        return titles[chosen(titles, args.labels_from, "labels_from")]
+        return _from_attribute(args, graph)
     if not args.labels:
         return {}
-    options = {
-        name: getattr(args, name)
-        for name in ("node_column", "class_column", "ignore_case", "encoding")
-    }
-    file = sys.stdin.buffer if args.labels == "-" else args.labels
-    return ts.read_labels(file, graph, sheet=args.labels_sheet, **options)
+    from ..io.tables.matching import first_few
+
+    options = {name: getattr(args, name) for name in _LABELS_OPTIONS}
+    with (
+        options_spelled(args, sheet="--labels-sheet", header="--labels-header"),
+        warnings.catch_warnings(action="ignore", category=ts.AbsentNodesWarning),
+    ):
+        labels = ts.read_labels(
+            _file(args.labels), graph, sheet=args.labels_sheet, header=args.labels_header, **options
+        )
+    absent = f"{len(labels.absent):,} for nodes not in the graph: {first_few(labels.absent)}"
+    reasons = [f"{labels.unlabelled:,} with no class"] * bool(labels.unlabelled) + [absent] * bool(
+        labels.absent
+    )
+    note_reading(
+        args.labels,
+        *(f"{role} {_title(name, False)}" for role, name in labels.columns.items()),
+        _counted(len(labels), "label"),
+        "left out " + " and ".join(reasons) if reasons else "0 rows left out",
+    )
+    return labels
 
 
-def find_nodes(graph: ts.PreparedGraph, typed: Iterable[str]) -> list[Hashable]:
-    from ..io.labels import NodeFinder
+def _from_attribute(args: Namespace, graph: ts.PreparedGraph) -> Any:
+    """The attribute's name, or its labels if options say how to read them."""
+    titles = list(graph.attributes)
+    title = titles[position_of(titles, args.labels_from, "labels_from")]
+    classes = tidy_classes(graph.attributes[title], len(graph), args.ignore_case, args.missing)
+    labels = {node: c for node, c in zip(graph.nodes, classes, strict=True) if not is_missing(c)}
+    unlabelled = _counted(len(graph) - len(labels), "node") + " with no class"
+    note_reading(f"attribute {title!r}", _counted(len(labels), "label"), unlabelled)
+    return title if args.ignore_case is None and args.missing is None else labels
 
-    finder = NodeFinder(graph)
+
+def find_nodes(
+    graph: ts.PreparedGraph, typed: Sequence[str], match_by: str | None = None
+) -> list[Hashable]:
+    from ..io.tables.matching import NodeFinder
+
+    found = NodeFinder(graph).match(typed, match_by)
     return [
-        graph.nodes[graph.position(text) if (at := finder.find(text)) is None else at]
-        for text in typed
+        graph.nodes[graph.position(text) if at is None else at]
+        for text, at in zip(typed, found, strict=True)
     ]
+
+
+def _column_or_none(text: str) -> str | None:
+    return None if text.lower() == "none" else text
 
 
 def _yes_or_no(text: str) -> bool:

@@ -4,25 +4,24 @@ The driver, the learners and the checks are those of one machine. This package s
 the products with W, the inner iteration, and the spanning trees.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from ..graph import LocalEdges, Nodes, PreparedGraph
+from ..graph import LocalEdges, PreparedGraph
 from ..linalg.system import System
 from ..runtime.errors import InputError
 from ..solvers import new_sampler, new_system
 from ..trees.sampling import Sampler
-from .blocks import Blocks, distribute
+from .blocks import Blocks, Parts, distribute
 from .forests import ClusterTrees
 from .jacobi import ClusterSystem
 
 
-def prepare_on_cluster(table: Any, weight: Hashable, directed: bool | None) -> PreparedGraph:
-    """Split a Dask DataFrame of edges into blocks of rows on the current cluster."""
+def prepare_on_cluster(find_parts: Callable[[], Parts], directed: bool | None) -> PreparedGraph:
+    """Split the parts of an edge table into blocks of rows on the current cluster."""
     from distributed import get_client
 
     try:
@@ -31,8 +30,8 @@ def prepare_on_cluster(table: Any, weight: Hashable, directed: bool | None) -> P
         raise InputError(
             "a Dask DataFrame needs a cluster: start a distributed.Client first"
         ) from None
-    names, blocks, report = distribute(client, table, weight, directed)
-    return PreparedGraph(Nodes(names), ClusterEdges(blocks), report)
+    nodes, blocks, report = distribute(client, find_parts(), directed)
+    return PreparedGraph(nodes, ClusterEdges(blocks), report)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ Everything is a task with known inputs, so Dask can redo whatever a dying worker
 """
 
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from operator import getitem
 from typing import Any, NamedTuple
@@ -12,17 +13,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from dask import delayed
 from dask.sizeof import sizeof
 
-from ..convert.columns import EdgeColumns
 from ..convert.direction import equal_up_to_rounding, infer_direction
-from ..convert.frames import both_ends, checked_columns, frame_columns
+from ..convert.frames import both_ends, checked_columns
+from ..convert.two_kinds import two_kinds
+from ..graph import Nodes
 from ..linalg.csr import MAX_NODES
 from ..report import Report
 from ..runtime.errors import TooLargeError
 from ..runtime.progress import report
 
 BLOCK_ENTRIES = 4_000_000
+SAMPLED_ROWS = 200_000  # the first of a table, fetched to tell what its columns mean
 
 
 class Block(NamedTuple):
@@ -57,10 +61,14 @@ class Blocks(NamedTuple):
         return self.client.gather(self.tasks(work, *arguments))
 
     def share(self, array: np.ndarray) -> Any:
-        """Send `array` as a task: unlike scattered data, that survives a worker's death."""
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            return self.client.submit(np.asarray, array, pure=False)
+        return share(self.client, array)
+
+
+def share(client: Any, array: np.ndarray) -> Any:
+    """Send `array` as a task: unlike scattered data, that survives a worker's death."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        return client.submit(np.asarray, array, pure=False)
 
 
 def reduce_in_pairs(
@@ -73,30 +81,45 @@ def reduce_in_pairs(
     return futures[0]
 
 
-def distribute(
-    client: Any, table: Any, weight: Hashable, directed: bool | None
-) -> tuple[tuple[Hashable, ...], Blocks, Report]:
-    """The node names, the blocks and the import report."""
-    from dask import delayed
+class Merged(NamedTuple):
+    names: Sequence[Hashable]
+    numbers: np.ndarray  # where each of the parts' names is among them
+    note: str | None = None
 
+
+def _as_they_are(names: Sequence[Hashable]) -> Merged:
+    return Merged(names, np.arange(len(names)))
+
+
+class Parts(NamedTuple):
+    """An edge table whose columns have been chosen."""
+
+    frames: list[Any]  # delayed DataFrames of the source, the target and any weight
+    report: Report
+    kinds: tuple[str, str] | None
+    directed: bool | None = None  # what the table states
+    merge: Callable[[Sequence[Hashable]], Merged] = _as_they_are
+    n_rows: int | None = None  # with those that hold no edge
+
+
+def distribute(client: Any, parts: Parts, directed: bool | None) -> tuple[Nodes, Blocks, Report]:
+    """The nodes, the blocks and the import report."""
     report("Reading the parts")
-    columns = frame_columns(table._meta, weight)
-    table = table[[table.columns[at] for at in columns if at is not None]]
-    columns, parts = EdgeColumns(0, 1, None if columns.weight is None else 2), table.to_delayed()
     # The parts are read twice, which costs less than holding them all.
-    tallies = client.compute([delayed(_tally)(part, columns) for part in parts])
+    tallies = client.compute([delayed(_tally)(part) for part in parts.frames])
     tally = reduce_in_pairs(client, _add_tallies, tallies)
     del tallies
-    counts = tally.result()
+    nodes, numbers, counts, facts = _number_nodes(tally.result(), parts)
     if len(counts) > MAX_NODES:
         raise TooLargeError(f"the table has {len(counts):,} nodes; the limit is {MAX_NODES:,}")
-    ends = np.append(0, counts.to_numpy().cumsum())
+    ends = np.append(0, counts.cumsum())
     n_blocks = max(2 * len(client.nthreads()), -(-ends[-1] // BLOCK_ENTRIES))
     cuts = np.unique([*np.searchsorted(ends, np.linspace(0, ends[-1], n_blocks + 1)), len(counts)])
     cuts = cuts if len(cuts) > 1 else np.array([0, 0])
 
     report("Sorting the edges into blocks")
-    split = [delayed(_split)(part, columns, tally, cuts) for part in parts]
+    shared = share(client, numbers)
+    split = [delayed(_split)(part, tally, shared, cuts) for part in parts.frames]
     listed = client.compute(
         [
             delayed(_assemble)(
@@ -107,32 +130,54 @@ def distribute(
     )
     mirrored, mutual, merged = np.array(client.gather(client.map(_survey, listed))).T
     suggested, reason = infer_direction("table", bool(mirrored.all()), bool(mutual.any()))
-    is_directed = suggested if directed is None else directed
+    is_directed = suggested
+    if directed is not None:
+        is_directed, reason = directed, "chosen"
+    elif parts.directed is not None:
+        is_directed, reason = parts.directed, "stated"
     once = bool(mirrored.all()) and not is_directed
     futures = client.map(_symmetrize, listed, directed=is_directed, once=once)
     del listed
     client.gather(client.map(len, futures))  # wait, and raise if a block failed
-    facts = Report(
+    edge_records = int(ends[-1]) // 2
+    facts = replace(
+        facts,
         directed=is_directed,
-        direction=reason if directed is None else "chosen",
-        weighted=columns.weight is not None,
-        edge_records=int(ends[-1]) // 2,
+        direction=reason,
+        edge_records=edge_records,
         repeats_merged=int(merged.sum() + (0 if is_directed or once else mutual.sum() // 2)),
-        weight=weight,
+        rows_left_out=parts.n_rows and parts.n_rows - edge_records,
         details={"blocks": len(futures)},
     )
-    return tuple(counts.index.tolist()), Blocks(client, futures, len(counts)), facts
+    return nodes, Blocks(client, futures, len(counts)), facts
 
 
-def _tally(part: pd.DataFrame, columns: EdgeColumns) -> pd.Series:
-    """How often each name is an end, in order of appearance."""
-    source, target, _ = checked_columns(part, columns)
+def _number_nodes(
+    tally: pd.DataFrame, parts: Parts
+) -> tuple[Nodes, np.ndarray, np.ndarray, Report]:
+    """The nodes, each name's number as a source and as a target, and each node's count of ends."""
+    names, numbers, note = parts.merge(tuple(tally.index.tolist()))
+    counts, facts = tally.to_numpy().T, replace(parts.report, note=note)
+    nodes, by_end = Nodes(names), np.stack([numbers, numbers])
+    if parts.kinds:
+        is_source, is_target = (np.bincount(numbers, count) > 0 for count in counts)
+        nodes, as_source, as_target, prefixes = two_kinds(names, is_source, is_target, parts.kinds)
+        by_end = np.stack([as_source[numbers], as_target[numbers]])
+        facts = replace(facts, kinds=prefixes)
+    totals = np.bincount(by_end[counts > 0], counts[counts > 0], len(nodes.names))
+    return nodes, by_end.astype(np.int32), totals.astype(np.int64), facts
+
+
+def _tally(part: pd.DataFrame) -> pd.DataFrame:
+    """How often each name is a source and a target, in order of appearance."""
+    source, target, _ = checked_columns(part, range(part.shape[1]))
     row_by_row = np.arange(2 * len(part)).reshape(2, -1).T.ravel()
     codes, names = pd.factorize(both_ends(source, target).take(row_by_row))
-    return pd.Series(np.bincount(codes), names, np.int64)
+    counts = {end: np.bincount(codes[end::2], minlength=len(names)) for end in (0, 1)}
+    return pd.DataFrame(counts, names)
 
 
-def _add_tallies(first: pd.Series, second: pd.Series) -> pd.Series:
+def _add_tallies(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     if first.empty or second.empty:
         return second if first.empty else first
     return pd.concat([first, second]).groupby(level=0, sort=False, observed=True).sum()
@@ -142,11 +187,11 @@ Piece = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, columns, and weights 
 
 
 def _split(
-    part: pd.DataFrame, columns: EdgeColumns, tally: pd.Series, cuts: np.ndarray
+    part: pd.DataFrame, tally: pd.DataFrame, numbers: np.ndarray, cuts: np.ndarray
 ) -> list[tuple[Piece, ...]]:
     """For each block, the part's arcs out of its rows and into them."""
-    source, target, weights = checked_columns(part, columns)
-    u, v = (tally.index.get_indexer(end).astype(np.int32) for end in (source, target))
+    source, target, weights = checked_columns(part, range(part.shape[1]))
+    u, v = numbers[0][tally.index.get_indexer(source)], numbers[1][tally.index.get_indexer(target)]
     if weights is not None:
         u, v, weights = u[weights > 0], v[weights > 0], weights[weights > 0]
 

@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
+from ..columns.edges import EdgeOptions
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
 from .adjacency import from_networkx
@@ -19,8 +20,7 @@ def convert(
     G: Any, weight: Hashable = "weight", directed: bool | None = None, *, keep: bool = False
 ) -> PreparedGraph:
     """Any supported input as a prepared graph; `keep` says that it outlives the call."""
-    if directed not in (None, True, False):
-        raise InputError(f"directed must be True, False or None, not {directed!r}")
+    check_flag("directed", directed)
     if isinstance(G, PreparedGraph):
         return reweighed(G, weight, directed)
     if isinstance(G, nx.Graph):
@@ -30,7 +30,7 @@ def convert(
     if is_instance(G, "pandas", "DataFrame"):
         from .frames import from_pandas
 
-        return from_pandas(G, weight, directed)
+        return from_pandas(G, EdgeOptions(weight=weight), directed)
     advice = ""
     if isinstance(G, np.ndarray):
         advice = "; use scipy.sparse.csr_array for a weight matrix, similarity_graph for features"
@@ -42,6 +42,11 @@ def convert(
         "G must be a NetworkX graph, a SciPy sparse array, a pandas edge table or a prepared "
         f"graph, not {type(G).__name__}{advice}"
     )
+
+
+def check_flag(name: str, value: Any) -> None:
+    if value not in (None, True, False):
+        raise InputError(f"{name} must be True, False or None, not {value!r}")
 
 
 def is_instance(value: Any, module: str, name: str) -> bool:

@@ -10,6 +10,7 @@ from ..linalg.csr import Csr
 from ..report import Report
 from ..runtime.jit import compiled
 from .direction import Layout, from_listed
+from .two_kinds import two_kinds
 from .weights import check_weights
 
 
@@ -33,6 +34,24 @@ class EdgeList:
         count = _renumber(*ends, np.full(len(names), -1, np.int32), order)
         nodes = Nodes(tuple(map(names.__getitem__, order[:count].tolist())))
         return replace(self, nodes=nodes, source=ends[0], target=ends[1])
+
+    def with_two_kinds(self, kinds: tuple[str, str]) -> "EdgeList":
+        """The same edges, with the sources as one kind of node and the targets as another."""
+        n = len(self.nodes.names)
+        is_source, is_target = (
+            np.bincount(end, minlength=n) > 0 for end in (self.source, self.target)
+        )
+        nodes, as_source, as_target, prefixes = two_kinds(
+            self.nodes.names, is_source, is_target, kinds
+        )
+        return replace(
+            self,
+            nodes=nodes,
+            source=as_source[self.source],
+            target=as_target[self.target],
+            layout="table",
+            report=replace(self.report, kinds=prefixes),
+        )
 
     def to_graph(self, directed: bool | None = None) -> PreparedGraph:
         """The prepared graph; `directed` overrides what the source states."""

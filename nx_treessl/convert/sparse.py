@@ -1,6 +1,7 @@
 """SciPy sparse arrays and matrices."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from ..linalg.symmetry import Fingerprint, fingerprint
 from ..report import Report
 from ..runtime.errors import InputError, TooLargeError
 from .direction import from_listed
+from .edge_list import EdgeList
+from .two_kinds import MATRIX_KINDS, two_kinds
 from .weights import check_weights
 
 # A single call reads a matrix of this many entries in place, to save gigabytes.
@@ -32,6 +35,26 @@ def from_scipy(matrix: Any, weighted: bool, directed: bool | None, keep: bool) -
         return graph
     store = _BorrowedEdges(graph.adjacency, graph.arcs, borrowed=listed, hashes=hashes)
     return PreparedGraph(graph.node_data, store, graph.report)
+
+
+def from_biadjacency(matrix: Any, weighted: bool, directed: bool | None) -> PreparedGraph:
+    """The graph of a matrix whose rows are one kind of node and whose columns are another."""
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        raise InputError("a weight matrix must have two dimensions, and hold real numbers")
+    entries = sp.coo_array(matrix)
+    weights = (entries.data if weighted else entries.data != 0).astype(np.float64)
+    report = Report(weighted=bool((weights != 1).any()))
+    return biadjacency_edges(range(max(matrix.shape)), entries, weights, report).to_graph(directed)
+
+
+def biadjacency_edges(
+    names: Sequence[Hashable], entries: Any, weights: np.ndarray, report: Report
+) -> EdgeList:
+    """`names` number the longer side of the COO matrix `entries`."""
+    is_row, is_column = (np.arange(len(names)) < size for size in entries.shape)
+    nodes, as_row, as_column, prefixes = two_kinds(names, is_row, is_column, MATRIX_KINDS)
+    ends = as_row[entries.row], as_column[entries.col]
+    return EdgeList(nodes, *ends, weights, report=replace(report, kinds=prefixes))
 
 
 def checked_csr(matrix: Any) -> Csr:

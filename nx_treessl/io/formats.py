@@ -2,13 +2,14 @@
 
 import re
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 from .source import Source, Unreadable
 
 FORMATS = (
     "csv",
     "edges",
     "matrix",
+    "adjacency",
     "xlsx",
     "parquet",
     "mtx",
@@ -21,7 +22,15 @@ FORMATS = (
     "sif",
     "treessl",
 )
-_ALIASES = {"tsv": "csv", "txt": "csv", "edgelist": "edges", "net": "pajek", "cyjs": "json"}
+TABLE_LAYOUTS = ("edges", "matrix", "adjacency")
+_ALIASES = {
+    "tsv": "csv",
+    "txt": "csv",
+    "edgelist": "edges",
+    "net": "pajek",
+    "cyjs": "json",
+    "adjlist": "adjacency",
+}
 
 _COMMENTS = rb"(?:\s*[#%][^\r\n]*[\r\n])*+\s*"
 _OURS = {
@@ -53,21 +62,25 @@ _FOREIGN_AS_TEXT = {
     "a UCINET DL file": rb"(?i)\s*dl[\s,]+n\s*=",
     "a Git LFS pointer, not the data": rb"version https://git-lfs",
 }
-_SUFFIXES = {".sif": "sif", ".json": "json", ".cyjs": "json", ".gml": "gml"} | {
-    f".{name}": name for name in ("graphml", "gexf", "parquet", "xlsx", "npz")
-}
+_SUFFIXES = {
+    ".adjlist": "adjacency",
+    ".sif": "sif",
+    ".json": "json",
+    ".cyjs": "json",
+    ".gml": "gml",
+} | {f".{name}": name for name in ("graphml", "gexf", "parquet", "xlsx", "npz")}
 _SIF_LINE = re.compile(rb"\S[^\t]*?[ \t](?:pp|pd|pr|rc|cr|gl|pm|mp)[ \t]+\S")
 
 
 def identify(source: Source, chosen: str | None) -> str:
     """One of `FORMATS`."""
-    if source.path and source.path.is_dir():
-        return "parquet"
     if chosen is not None:
         name = str(chosen).lower().lstrip(".")
         if _ALIASES.get(name, name) not in FORMATS:
-            raise InputError(f"format must be one of {', '.join(FORMATS)}, not {chosen!r}")
+            raise InputError(Option("format", repr(chosen)), f" is not one of {', '.join(FORMATS)}")
         return _ALIASES.get(name, name)
+    if source.path and source.path.is_dir():
+        return "parquet"
     # Without byte-order marks and NULs, the start of UTF-16 text reads as ASCII.
     text = source.head.lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")
     if not text.strip():
@@ -80,6 +93,13 @@ def identify(source: Source, chosen: str | None) -> str:
     if lines and all(map(_SIF_LINE.match, lines)):
         return "sif"
     return _SUFFIXES.get(source.suffix, "csv")
+
+
+def container(source: Source, kind: str) -> str:
+    """The format that holds a table, which "edges", "matrix" and "adjacency" leave open."""
+    if source.path and source.path.is_dir():
+        return "parquet"
+    return (_match(_OURS, source.head) or "csv") if kind in TABLE_LAYOUTS else kind
 
 
 def _match(patterns: dict[str, bytes], head: bytes) -> str | None:

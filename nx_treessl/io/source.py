@@ -30,11 +30,11 @@ class Source:
     """One input file. Large binary formats read `path` themselves and never load `data`."""
 
     def __init__(self, file: File, encoding: str | None = None) -> None:
-        self.encoding, self.path, self.files = encoding, None, tuple[Path, ...]()
+        self.encoding, self.path = encoding, None
         if isinstance(file, str | os.PathLike):
             self.name = os.fspath(file)
             if Path(file).is_dir():
-                self.path, self.files = Path(file), parquet_parts(Path(file))
+                self.path = Path(file)
             else:
                 with Path(file).open("rb") as stream:
                     self._take(stream, Path(file))
@@ -47,8 +47,7 @@ class Source:
                 f"expected a path or a file opened with 'rb', not {type(file).__name__}"
             )
         if os.path.isfile(self.name):  # noqa: PTH113 (Path.is_file raises on overlong names)
-            self.files = (Path(self.name).resolve(),)
-        files_read.update(file.resolve() for file in self.files)
+            note_as_read(self.name)
 
     def _take(self, stream: IO[bytes], path: Path | None) -> None:
         self.head = stream.read(_HEAD)
@@ -70,7 +69,7 @@ class Source:
 
     @property
     def size(self) -> int:
-        return sum(file.stat().st_size for file in self.files) if self.path else len(self.data)
+        return self.path.stat().st_size if self.path else len(self.data)
 
     @cached_property
     def data(self) -> bytes:
@@ -126,14 +125,10 @@ class Source:
             raise TooLargeError(f"{self.name}: it does not fit in memory") from None
 
 
-def parquet_parts(folder: Path) -> tuple[Path, ...]:
-    """The files of a Parquet data set, in natural order."""
-    parts = [
-        part for part in folder.rglob("*.parq*") if part.is_file() and part.name[0] not in "._"
-    ]
-    if not parts:
-        raise InputError(f"{folder} is a folder with no Parquet files; name the file to read")
-    return tuple(sorted(parts, key=lambda part: (len(str(part)), part)))
+def note_as_read(file: str) -> int:
+    """Keep exports from replacing `file` unasked, and return its size."""
+    files_read.add(Path(file).resolve())
+    return Path(file).stat().st_size
 
 
 class Unreadable(InputError):

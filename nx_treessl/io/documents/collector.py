@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ...convert.columns import first_named, weight_column
+from ...columns.vocabulary import first_named
+from ...columns.weight import named_weight
 from ...convert.edge_list import EdgeList
 from ...convert.weights import bad_weight
 from ...graph import Nodes
 from ...report import Report
 from ...runtime.errors import InputError
+
+DISPLAY_NAMES = ("label", "name")
 
 Columns = dict[str, dict[int, Any]]  # attribute name → node or edge number → value
 
@@ -20,7 +23,7 @@ Columns = dict[str, dict[int, Any]]  # attribute name → node or edge number �
 def described(names: Sequence[Hashable], attributes: Mapping[Any, Sequence[Any]]) -> Nodes:
     """Nodes that show their ``label`` attribute, else their ``name``."""
     titles = list(attributes)
-    at = first_named(titles, ("label", "name"))
+    at = first_named(titles, DISPLAY_NAMES)
     if at is None:
         return Nodes(names, attributes)
     shown = tuple(None if text in (None, "") else str(text) for text in attributes[titles[at]])
@@ -68,7 +71,7 @@ class Collector:
             unmarked = not kinds.max() if directed is None else directed
             edges.directed = (kinds == 1) | ((kinds < 0) & unmarked)
         titles = list({**self.edge_values, **self.edge_defaults})
-        at = weight_column(titles, weight)
+        at = named_weight(titles, weight)
         note = None
         if 0 < len(self._declared) < len(names):
             stray = next(name for name in names if name not in self._declared)

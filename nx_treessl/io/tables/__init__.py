@@ -4,17 +4,18 @@ from ...runtime.errors import InputError
 from ..options import Options
 from ..source import Source
 from .delimited import read_delimited
-from .parquet import read_parquet
-from .table import IsHeader, Table
+from .table import Purpose, Table
 from .workbook import read_sheet
 
 
-def read_table(source: Source, kind: str, options: Options, is_header: IsHeader) -> Table:
-    """The table in a file of format `kind`; `is_header` knows the caller's usual header."""
+def open_table(source: Source, kind: str, options: Options, purpose: Purpose) -> Table:
+    """The table in a file of format `kind`, with its first row not yet taken as a header."""
     if kind == "parquet":
+        from .parquet import read_parquet  # which imports pandas
+
         return read_parquet(source)
     if kind == "xlsx":
-        return read_sheet(source, options.sheet, is_header)
-    if kind in ("csv", "edges", "matrix"):
-        return read_delimited(source, options.delimiter, is_header)
+        return read_sheet(source, options.sheet, purpose)
+    if kind == "csv":
+        return read_delimited(source, options.delimiter, purpose.is_header)
     raise InputError(f"expected a table (CSV, TSV, text, xlsx or Parquet), but it is {kind}")

@@ -12,9 +12,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv
 
-from ...runtime.errors import InputError
+from ...columns.cells import is_number
+from ...report import Report
+from ...runtime.errors import InputError, Option
 from ..source import Source
-from .table import COMMENT, HEAD_ROWS, IsHeader, Table, filled, find_start, from_rows, is_number
+from .table import COMMENT, HEAD_ROWS, IsHeader, Table, filled, find_start, from_rows
 
 _DELIMITERS = "\t;,| "
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
@@ -22,25 +24,42 @@ _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])')
 # What `nx.write_edgelist` writes by default: two ends, then a dict.
 _DICT_LINE = re.compile(rb"[^\r\n{]+[ \t,;]\{('[^\r\n]*)?\}(?![^\r\n])")
 _DICT = re.compile(rb"\{(?:[^\r\n]*?'weight': (?:np\.\w+\()?([^,)}\r\n]*))?[^\r\n]*")
+# R's write.table quotes its header and its row names, and gives those no heading.
+_R_TABLE = re.compile(rb'"[^\r\n]*"[\r\n]+"')
 
 
 def read_delimited(source: Source, delimiter: str | None, is_header: IsHeader) -> Table:
+    data, delimiter = _with_delimiter(source, delimiter, is_header)
+    table = _read_regular(data, delimiter, is_header)
+    if table is None:
+        numbered = list(_rows(data, delimiter))
+        rows = [row for _, row in numbered]
+        if _R_TABLE.match(data) and {len(row) for row in rows[1:] if row} == {len(rows[0]) + 1}:
+            rows[0].insert(0, "")
+        table = from_rows(rows, lambda at: f"line {numbered[at][0]}", is_header)
+    return replace(table, report=Report(encoding=source.encoding, delimiter=delimiter))
+
+
+def read_ragged(source: Source, delimiter: str | None) -> tuple[list[list[str]], Report]:
+    """Every row as it stands, however long."""
+    data, delimiter = _with_delimiter(source, delimiter, lambda _: False)
+    rows = [row for _, row in _rows(data, delimiter)]
+    return rows, Report(encoding=source.encoding, delimiter=delimiter)
+
+
+def _with_delimiter(
+    source: Source, delimiter: str | None, is_header: IsHeader
+) -> tuple[bytes, str]:
     data = source.utf8
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(data), 2**31 - 1)))
     if declared := _SEP_LINE.match(data):
         data, delimiter = data[declared.end() :], delimiter or declared[1].decode()
     if _DICT_LINE.match(data):
         data = _DICT.sub(lambda found: found[1] or b"1", data)
     delimiter = _NAMED.get(delimiter, delimiter) if delimiter else _guess_delimiter(data, is_header)
     if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
-        raise InputError(f"delimiter must be one character, not {delimiter!r}")
-    if delimiter == " ":
-        data = data.replace(b"\t", b" ")
-    table = _read_regular(data, delimiter, is_header)
-    if table is None:
-        numbered = list(_rows(data, delimiter))
-        rows = [row for _, row in numbered]
-        table = from_rows(rows, lambda at: f"line {numbered[at][0]}", is_header)
-    return replace(table, report={"encoding": source.encoding, "delimiter": delimiter})
+        raise InputError(Option("delimiter", repr(delimiter)), " is not one character")
+    return data.replace(b"\t", b" ") if delimiter == " " else data, delimiter
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:

@@ -1,117 +1,112 @@
 """A table with a row per edge."""
 
 import re
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ...convert.columns import EdgeColumns, edge_columns, first_named, named_ends
+from ...columns.edges import EdgeColumns, choose_edge_columns
+from ...columns.ends import shows_edges
+from ...columns.header import is_edge_header
+from ...columns.neighbours import check_not_adjacency_list
+from ...columns.vocabulary import first_named
 from ...convert.edge_list import EdgeList
-from ...convert.weights import bad_weight
 from ...graph import Nodes
 from ...report import Report
 from ...runtime.errors import InputError, Option
+from ..arrow import to_numpy
 from ..options import Options
-from .header import has_header
-from .names import number_names
-from .numbers import read_weights
-from .table import COMMENT, HEAD_ROWS, Table, as_text, is_number
+from .edge_rows import read_edge_rows
+from .names import case_twins
+from .table import COMMENT, Purpose, Table, as_text
 
 _KINDS = {"directed": True, "undirected": False, "mutual": False}
 _STATED = {
     True: re.compile(r"%\s*asym\b|[#%]\s*directed\b", re.IGNORECASE),
     False: re.compile(r"%\s*(sym|bip)\b|[#%]\s*undirected\b", re.IGNORECASE),
 }
+_IF_ADJACENCY = (
+    "; if each row is a node and its neighbours, set ",
+    Option("format"),
+    " to 'adjacency'",
+)
+
+
+def _holds_edges(table: Table) -> bool:
+    return len(table.names) > 1 and shows_edges(_with_names(table, Options()).sample())
+
+
+FOR_EDGES = Purpose(is_edge_header, _holds_edges, ("edges", "links", "ties", "edgelist"))
 
 
 def read_edges(table: Table, options: Options) -> EdgeList:
-    if not table.has_header and has_header(table, options):
-        table = table.with_header()
+    table, columns = interpret(table, options)
+    rows = read_edge_rows(table, columns.used, options, lambda: columns.ends.is_hierarchy)
+    if not len(rows.source):
+        raise InputError("it has a header but no edges")
+    report = replace(
+        edge_report(table, columns),
+        rows_left_out=len(table) - len(rows.table),
+        note=case_twins(rows.names) if options.ignore_case is None else None,
+    )
+    nodes, direction = Nodes(tuple(rows.names.to_pylist())), stated_direction(rows.table)
+    edges = EdgeList(nodes, rows.source, rows.target, rows.weights, direction, report=report)
+    if rows.table is not table:  # the rows that were left out leave names that no edge uses
+        edges = edges.in_order_of_appearance()
+    return edges.with_two_kinds(columns.kinds) if columns.kinds else edges
+
+
+def interpret(table: Table, options: Options) -> tuple[Table, EdgeColumns]:
+    """The table below any header, and what its columns mean."""
     if len(table.names) < 2:
         raise InputError(
             "it has only one column; if its cells are separated, set ", Option("delimiter")
         )
-    columns = edge_columns(table.names, options.source, options.target, options.weight)
-    if not table.has_header and options.weight == "weight" and _third_is_weight(table, columns):
-        columns = columns._replace(weight=2)
-    rows = table
-    table, names, source, target = _edge_rows(rows, columns, options.ignore_case)
-    if not len(source):
+    table = _with_names(table, options)
+    if not len(table):
         raise InputError("it has a header but no edges")
-    if bipartite := table.above and re.match(r"%\s*bip\b", table.above[0]):
-        # KONECT numbers the two sides of a bipartite graph separately, both from 1.
-        target = target + len(names)
-        names = [f"{side} {name}" for side in ("left", "right") for name in names]
+    # KONECT numbers the two sides of a bipartite graph separately, both from 1.
+    if options.bipartite is None and table.above and re.match(r"%\s*bip\b", table.above[0]):
+        options = options._replace(bipartite=True)
+    sample, is_chosen = table.sample(), options.source is not None or options.target is not None
+    if options.format != "edges" and not is_chosen:
+        check_not_adjacency_list(sample)
+    columns = choose_edge_columns(sample, options.of_edges)
+    # An unquoted decimal comma would cut a weight short.
+    if table.has_header or (columns.weight and table.report.delimiter == "," and table.width != 2):
+        table.check_widths(*_IF_ADJACENCY)
+    return table, columns
 
-    def bad(row: int, value: Any) -> InputError:
-        return bad_weight(names[source[row]], names[target[row]], value, f"{table.where(row)}: ")
 
-    weights = None
-    if columns.weight is not None:
-        cells = table.columns[columns.weight]
-        weights = read_weights(cells, options.decimal, table.report.get("delimiter"), bad)
-    used = {role: None if at is None else table.names[at] for role, at in columns._asdict().items()}
-    report = table.report | {
-        "header": table.has_header,
-        "columns": used,
-        "all_columns": table.names,
-    }
-    if titles := [line for line in table.above if not COMMENT.match(line)]:
-        report["skipped"] = titles
-    edges = EdgeList(
-        Nodes(tuple(names)),
-        source,
-        target,
-        weights,
-        _direction(table),
-        report=Report.from_dict(report),
+def edge_report(table: Table, columns: EdgeColumns) -> Report:
+    return replace(
+        table.report,
+        header=table.has_header,
+        columns=columns.by_role(),
+        all_columns=table.names,
+        skipped=[line for line in table.above if not COMMENT.match(line)] or None,
     )
-    # Rows that were left out, and the two sides, leave names that no edge uses.
-    return edges.in_order_of_appearance() if rows is not table or bipartite else edges
 
 
-def _third_is_weight(table: Table, columns: EdgeColumns) -> bool:
-    if len(table.names) < 3 or 2 in columns:
-        return False
-    return any(map(is_number, table.cells(2, 100 * HEAD_ROWS)))
+def _with_names(table: Table, options: Options) -> Table:
+    """The columns named by a header, or by a last comment such as SNAP's "# SRC DST UNIXTS"."""
+    asked = options.source, options.target, options.weight
+    table = table.below_header(options.header, asked, holds_edges=True)
+    names = table.above[-1].lstrip("#% ").split() if table.above else []
+    if not table.has_header and len(names) == len(table.names) and is_edge_header(names):
+        return replace(table, names=names)
+    return table
 
 
-def _edge_rows(
-    table: Table, columns: EdgeColumns, ignore_case: bool | None
-) -> tuple[Table, list[str], np.ndarray, np.ndarray]:
-    """Number the ends, leaving out empty rows, comments and repeats of the header."""
-    names, source, target = number_names(table, columns.source, columns.target, ignore_case)
-    header = [table.names[columns.source], table.names[columns.target]]
-
-    def is_named(end: np.ndarray, name: str) -> Any:
-        return end == names.index(name) if name in names else np.False_
-
-    no_source, no_target = is_named(source, ""), is_named(target, "")
-    skipped = no_source & no_target
-    if table.has_header and named_ends(header):
-        skipped = skipped | (is_named(source, header[0]) & is_named(target, header[1]))
-    if "delimiter" in table.report and min(names, default="") < "&":  # "#" and "%" sort early
-        remark = np.array([bool(COMMENT.match(name)) for name in names], bool)[source]
-        skipped = skipped | (remark & (no_target | (table.report["delimiter"] in " \t")))
-    if (halves := (no_source | no_target) & ~skipped).any():
-        row = int(halves.argmax())
-        missing = "target" if names[source[row]] else "source"
-        cell = names[source[row]] or names[target[row]]
-        raise InputError(f"{table.where(row)} has {cell[:80]!r} but no {missing}")
-    if skipped.any():
-        return table.only(~skipped), names, source[~skipped], target[~skipped]
-    return table, names, source, target
-
-
-def _direction(table: Table) -> bool | np.ndarray | None:
+def stated_direction(table: Table) -> bool | np.ndarray | None:
     """What Gephi's Type column, or a SNAP or KONECT comment, states."""
     if table.has_header and (at := first_named(table.names, ["type"])) is not None:
         coded = pc.dictionary_encode(as_text(table.columns[at])).combine_chunks()
         kinds = [kind.strip().lower() for kind in coded.dictionary.to_pylist()]
         if any(kinds) and all(kind in _KINDS for kind in kinds if kind):
             usual = any(_KINDS.get(kind) for kind in kinds)
-            return np.array([_KINDS.get(kind, usual) for kind in kinds])[coded.indices.to_numpy()]
+            return np.array([_KINDS.get(kind, usual) for kind in kinds])[to_numpy(coded.indices)]
     for line in table.above:
         for directed, pattern in _STATED.items():
             if pattern.match(line):

@@ -1,54 +1,160 @@
-"""A table with a row per node, joined to a graph's edges."""
+"""A table with a row per node: on its own, or joined to a graph."""
 
 from dataclasses import replace
-from typing import Any
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...convert.columns import first_named
-from ...convert.edge_list import EdgeList
-from ...runtime.errors import InputError
-from ..documents.collector import described
-from .names import same_text, tidy
-from .table import Row, Table
+import numpy as np
 
-ID_NAMES = ("node", "id", "nodeid", "key", "vertex", "nodename", "name")
+from ...columns.cells import same_text
+from ...columns.header import is_node_header
+from ...columns.nodes import Find, choose_id_column, choose_node_column
+from ...columns.sample import Column
+from ...columns.vocabulary import first_named
+from ...convert.lone_nodes import with_nodes
+from ...graph import PreparedGraph
+from ...runtime.errors import InputError, Option
+from ..documents.collector import DISPLAY_NAMES
+from ..options import Options
+from .matching import Found, NodeFinder, way_shown
+from .names import among, tidy
+from .table import COMMENT, Purpose, Table
+from .values import typed_column
+from .workbook import NODE_SHEETS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FOR_NODES = Purpose(is_node_header, lambda table: is_node_header(table.row(0)), NODE_SHEETS)
 
 
-def is_node_header(row: Row) -> bool:
-    return first_named(row, ID_NAMES) is not None
+class _Rows(NamedTuple):
+    table: Table  # only the rows that name a node
+    ids: Column
+    names: list[str]
 
 
-def with_node_table(edges: EdgeList, table: Table) -> EdgeList:
+def with_node_table(graph: PreparedGraph, table: Table, options: Options) -> PreparedGraph:
     """Add the table's columns as attributes, and its other nodes as isolated ones."""
-    names = list(edges.nodes.names)
-    number = {same_text(str(name)): at for at, name in enumerate(names)}
-    if not table.has_header and (is_node_header(table.row(0)) or table.row(0)[0] not in number):
-        table = table.with_header()
-    id_column = first_named(table.names, ID_NAMES) or 0
-    row_of: dict[int, int] = {}
-    for row, cell in enumerate(table.cells(id_column)):
-        if name := tidy(cell, table):
-            at = number.setdefault(same_text(name), len(names))
-            if at == len(names):
-                names.append(name)
-            if row_of.setdefault(at, row) != row:
-                raise InputError(f"{table.where(row)} lists node {name!r} a second time")
-    if min(row_of, default=len(names)) >= len(edges.nodes.names):
-        raise InputError(f"no name in its column {table.names[id_column]!r} is a node of the edges")
-    added = [None] * (len(names) - len(edges.nodes.names))
+    (table, ids, names), found = _matched(graph, table, options)
+    added = [name for name, at in zip(names, found, strict=True) if at is None]
+    new_numbers = iter(range(len(graph), len(graph) + len(added)))
+    rows = np.full(len(graph) + len(added), -1)
+    rows[[next(new_numbers) if at is None else at for at in found]] = np.arange(len(names))
+
+    def by_node(cells: list[Any]) -> tuple[Any, ...]:
+        return tuple(map([*cells, None].__getitem__, rows.tolist()))
+
+    nodes = graph.node_data.extended(added)
+    others = table.titles(without=[ids.at])
     attributes: dict[Any, Any] = {
-        key: (*old, *added) for key, old in edges.nodes.attributes.items()
+        title: by_node(typed_column(table, table.columns[at], options).to_pylist())
+        for at, title in others.items()
     }
-    for column, title in enumerate(table.names):
-        if column != id_column:
-            cells = [tidy(cell, table) or None for cell in _cells(table, column)]
-            attributes[title] = tuple(
-                cells[row_of[at]] if at in row_of else None for at in range(len(names))
-            )
-    return replace(edges, nodes=described(tuple(names), attributes))
+    nodes = nodes._replace(attributes={**nodes.attributes, **attributes})
+    if (at := first_named(list(others.values()), DISPLAY_NAMES)) is not None:
+        shown = by_node([tidy(cell, table.is_delimited) for cell in table.cells(list(others)[at])])
+        earlier = nodes.display or [None] * len(shown)
+        nodes = nodes._replace(display=tuple(a or b for a, b in zip(shown, earlier, strict=True)))
+    return with_nodes(graph, nodes, replace(graph.report, node_column=str(ids.name)))
 
 
-def _cells(table: Table, column: int) -> list[str]:
-    return [
-        "" if cell is None or cell != cell else str(cell)
-        for cell in table.columns[column].to_pylist()
+def to_frame(table: Table, options: Options, graph: PreparedGraph | None) -> "pd.DataFrame":
+    """The rows, indexed by their ids, or by the nodes of `graph` that these name."""
+    import pandas as pd
+
+    ids: Column | None
+    if graph is not None:
+        (table, ids, _), found = _matched(graph, table, options)
+        table = table.only(np.array([at is not None for at in found]))
+        index: Any = [graph.nodes[at] for at in found if at is not None]
+    else:
+        table = _without_empty_rows(_below_header(table, options, None))
+        ids, index = choose_id_column(table.sample(), options.node_column), range(len(table))
+        if ids is not None:
+            table, _, index = _named_rows(table, ids)
+            _check_listed_once(table, index, index)
+    titles = table.titles(without=[ids.at] if ids else [])
+    columns = {
+        title: typed_column(table, table.columns[at], options).to_pandas().array
+        for at, title in titles.items()
+    }
+    name = (ids.name or None) if ids and table.has_header else None
+    return pd.DataFrame(columns, pd.Index(index, name=name, tupleize_cols=False))
+
+
+def _below_header(table: Table, options: Options, find: Find | None) -> Table:
+    table = table.below_header(options.header, [options.node_column], find=find)
+    if not len(table):
+        raise InputError("it has a header but no rows")
+    table.check_widths()
+    return table
+
+
+def _without_empty_rows(table: Table) -> Table:
+    if table.is_typed:
+        return table
+    is_filled = np.zeros(len(table), bool)
+    for column in table.columns:
+        is_filled |= ~among(column, [""])
+        if is_filled.all():
+            return table
+    return table.only(is_filled)
+
+
+def _named_rows(table: Table, ids: Column) -> _Rows:
+    names = [tidy(cell, table.is_delimited) for cell in table.cells(ids.at)]
+    keep = [bool(name) and not COMMENT.match(name) for name in names]
+    if not all(keep):
+        table, names = table.only(np.array(keep)), list(compress(names, keep))
+    return _Rows(table, ids, names)
+
+
+def _matched(graph: PreparedGraph, table: Table, options: Options) -> tuple[_Rows, Found]:
+    finder = NodeFinder(graph)
+    table = _below_header(table, options, finder.find)
+    ids = choose_node_column(table.sample(), finder.find, options.node_column, once_each=True)
+    rows = _named_rows(table, ids)
+    found = finder.match(
+        rows.names, options.match_by or way_shown(rows.table, ids.at, finder), ids.name
+    )
+    # ADA finds Ada, unless Ada has a row of her own.
+    exact = {
+        at
+        for name, at in zip(rows.names, found, strict=True)
+        if at is not None and _is_named(graph, at, name)
+    }
+    found = [
+        None
+        if at in exact
+        and at is not None
+        and not _is_named(graph, at, name)
+        and not options.ignore_case
+        else at
+        for name, at in zip(rows.names, found, strict=True)
     ]
+    n_found = len(found) - found.count(None)
+    if options.node_column is None:
+        finder.check_leading_zeros(rows.names, found)
+    is_poor = options.node_column is None and 2 * n_found < min(len(found), len(graph))
+    if is_poor or not n_found:
+        raise InputError(
+            f"{n_found:,} of the {len(found):,} ids in {ids} are nodes of the graph: "
+            f"{finder.mismatch(rows.names, found)}; if it is the right table, name its column of "
+            "ids with ",
+            Option("node_column"),
+        )
+    keys = [name if at is None else at for name, at in zip(rows.names, found, strict=True)]
+    _check_listed_once(rows.table, rows.names, keys)
+    return rows, found
+
+
+def _is_named(graph: PreparedGraph, at: int, name: str) -> bool:
+    return same_text(str(graph.nodes[at])) == same_text(name)
+
+
+def _check_listed_once(table: Table, names: list[str], nodes: list[Any]) -> None:
+    first: dict[Any, int] = {}
+    for row, node in enumerate(nodes):
+        if first.setdefault(node, row) != row:
+            raise InputError(f"{table.where(row)} lists node {names[row]!r} a second time")

@@ -14,6 +14,7 @@ from ...linalg.lanes import prefetch
 from ...runtime.hashing import mix
 from ...runtime.jit import compiled
 from ...runtime.threads import in_order
+from ..arrow import from_numpy, to_numpy
 
 _BATCH = 2**16
 _LOOK_AHEAD = 16
@@ -27,7 +28,7 @@ def number_values(first: Any, second: Any) -> tuple[Any, np.ndarray]:
     """
     batches = pa.table({"first": first, "second": second}).to_batches(_BATCH)
     salt, numbers = np.uint64(secrets.randbits(64)), np.empty((2, len(first)), np.int32)
-    slots, values, count, row = np.zeros((2**10, 2), np.uint64), [pa.array([], first.type)], 0, 0
+    slots, values, count, row = np.zeros((2**10, 2), np.uint64), [pa.nulls(0, first.type)], 0, 0
     hashed = in_order(lambda batch: _hashes(batch, salt), batches, parallel=len(batches) > 1)
     for batch, hashes in zip(batches, hashed, strict=True):
         while len(slots) < 1.5 * (count + len(hashes)):
@@ -38,7 +39,9 @@ def number_values(first: Any, second: Any) -> tuple[Any, np.ndarray]:
         added = _look_up(slots, hashes, count, found, new)
         numbers[:, row : row + len(batch)] = found.reshape(-1, 2).T
         new_row, new_side = np.divmod(new[:added], 2)
-        values.append(pa.concat_arrays(batch.columns).take(new_side * len(batch) + new_row))
+        values.append(
+            pa.concat_arrays(batch.columns).take(from_numpy(new_side * len(batch) + new_row))
+        )
         count, row = count + added, row + len(batch)
     return pa.concat_arrays(values), numbers
 
@@ -48,7 +51,7 @@ def _hashes(batch: Any, salt: np.uint64) -> np.ndarray:
     hashes = np.empty((len(batch), 2, 2), np.uint64)
     for side, column in enumerate(batch.columns):
         if pa.types.is_integer(column.type):
-            data, offsets = column.to_numpy().view(np.uint8), np.arange(0, 8 * len(batch) + 1, 8)
+            data, offsets = to_numpy(column).view(np.uint8), np.arange(0, 8 * len(batch) + 1, 8)
         else:
             _, bounds, text = column.buffers()
             offsets = np.frombuffer(bounds, np.int32, len(batch) + 1, 4 * column.offset)

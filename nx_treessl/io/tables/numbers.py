@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ...convert.weights import first_bad_weight
 from ...runtime.errors import InputError, Option
+from ..arrow import to_numpy
 from .table import as_text
 
 _GROUPED = {
@@ -29,18 +30,19 @@ def read_weights(
         raise InputError(f"decimal must be '.' or ',', not {decimal!r}")
     kind = column.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
-        weights = pc.fill_null(column.cast(pa.float64(), safe=False), 1.0).to_numpy()
+        weights = to_numpy(pc.fill_null(column.cast(pa.float64(), safe=False), 1.0))
     else:
-        weights = _from_text(as_text(column), decimal, delimiter)
+        weights = numbers_from_text(as_text(column), decimal, delimiter)
     if (row := first_bad_weight(weights)) is not None:
         raise bad(row, column[row].as_py())
     return weights
 
 
-def _from_text(column: Any, decimal: str | None, delimiter: str | None) -> Any:
+def numbers_from_text(column: Any, decimal: str | None, delimiter: str | None) -> np.ndarray:
+    """NaN for a cell that is no number. Raises if the marks in them can be read in two ways."""
     if decimal == "." or (decimal is None and delimiter != ";"):
         with suppress(pa.ArrowInvalid):
-            return column.cast(pa.float64()).to_numpy()
+            return to_numpy(column.cast(pa.float64()))
     coded = pc.dictionary_encode(column).combine_chunks()
     cells = [cell.strip() for cell in coded.dictionary.to_pylist()]
     readings = {mark: np.array([_number(cell, mark) for cell in cells]) for mark in decimal or ".,"}
@@ -54,7 +56,7 @@ def _from_text(column: Any, decimal: str | None, delimiter: str | None) -> Any:
             Option("decimal"),
             " to '.' or ','",
         )
-    return readings[best[0]][coded.indices.to_numpy()]
+    return readings[best[0]][to_numpy(coded.indices)]
 
 
 def _number(cell: str, mark: str) -> float:

@@ -1,49 +1,84 @@
-"""Parquet tables, a column at a time."""
+"""Parquet files and folders, as Arrow finds their parts and partitions."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.dataset as ds
 
+from ...runtime.errors import InputError
 from ...runtime.memory import require_memory
 from ..limits import check_unpacked
-from ..source import Source, parsed_as
+from ..source import Source, note_as_read, parsed_as
 from .table import Table
+
+_READ_AT_ONCE = 2**28  # bytes; of a larger table, only the columns in use are read
 
 
 def read_parquet(source: Source) -> Table:
-    """A file, or a folder of parts."""
+    dataset = open_dataset(str(source.path) if source.path else pa.py_buffer(source.data))
     with parsed_as("Parquet"):
-        parts = source.files if source.path else [pa.BufferReader(source.data)]
-        files = [pq.ParquetFile(part) for part in parts]
-        groups = [
-            f.metadata.row_group(at) for f in files for at in range(f.metadata.num_row_groups)
-        ]
-        names = files[0].schema_arrow.names
+        groups = [group for part in dataset.get_fragments() for group in part.row_groups]
     rows, unpacked = sum(g.num_rows for g in groups), sum(g.total_byte_size for g in groups)
-    check_unpacked(max(unpacked, 8 * rows), source.size)
+    files = dataset.files if source.path else []
+    check_unpacked(max(unpacked, 8 * rows), sum(map(note_as_read, files)) or len(source.data))
     require_memory(50 * rows, f"a table of {rows:,} rows", "use a Dask cluster")
-    return Table(_Columns(files, names), names, True, lambda row: f"row {row + 1}")
+    columns = Columns(dataset, rows)
+    is_large = source.path and unpacked > _READ_AT_ONCE
+    return table_of(columns if is_large else list(columns), columns.names, rows)
 
 
-class _Columns(Sequence[Any]):
-    """Reads a column when asked and keeps none, so only those in use take memory."""
+def open_dataset(place: Any, filesystem: Any = None) -> Any:
+    """The file or folder at a path, or the file in a buffer."""
+    if isinstance(place, pa.Buffer):
+        with parsed_as("Parquet"):
+            part = ds.ParquetFileFormat().make_fragment(place)
+            return ds.FileSystemDataset([part], part.physical_schema, part.format)
+    with parsed_as("a Parquet file, or a folder of only such files"):
+        found = ds.dataset(place, format="parquet", filesystem=filesystem, partitioning="hive")
+        if not found.files:
+            raise InputError("it is a folder with no Parquet files; name the file to read")
+        # A column may be whole numbers in one part and fractions in another.
+        schemas = [found.schema, *(part.physical_schema for part in found.get_fragments())]
+        return found.replace_schema(pa.unify_schemas(schemas, promote_options="permissive"))
 
-    def __init__(self, files: list[Any], names: list[str]) -> None:
-        self._files, self._names = files, names
+
+def table_of(columns: Sequence[Any], names: list[str], rows: int, first: int = 0) -> Table:
+    return Table(columns, names, rows, lambda row: f"row {first + row + 1}", True, is_typed=True)
+
+
+class Columns(Sequence[Any]):
+    """The first `rows` of each column, read when asked for. A pandas index comes first."""
+
+    def __init__(self, dataset: Any, rows: int) -> None:
+        self._dataset, self._rows = dataset, rows
+        with parsed_as("Parquet"):
+            index = (dataset.schema.pandas_metadata or {}).get("index_columns", [])
+            stored = dataset.schema.names
+            # pandas stores a range as its bounds; with no name, it only numbers the rows.
+            index = [f for f in index if (f in stored if isinstance(f, str) else f["name"])]
+            self.fields = index + [name for name in stored if name not in index]
+            names = [
+                field if isinstance(field, str) else str(field["name"]) for field in self.fields
+            ]
+        self.names = ["" if name.startswith("__index_level_") else name for name in names]
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self.fields)
 
     def __getitem__(self, at: Any) -> Any:
-        name = self._names[at]
+        field = self.fields[at]
         with parsed_as("Parquet"):
-            column = pa.concat_tables(
-                [file.read([name]) for file in self._files], promote_options="permissive"
-            ).column(0)
-            column.validate(full=True)
-            if len(column) != sum(file.metadata.num_rows for file in self._files):
-                raise ValueError(f"column {name!r} is incomplete")
-            is_coded = pa.types.is_dictionary(column.type)
-            return column.cast(column.type.value_type) if is_coded else column
+            if isinstance(field, str):
+                column = self._dataset.head(self._rows, columns=[field]).column(0)
+            else:
+                column = pa.chunked_array([field["start"] + field["step"] * np.arange(self._rows)])
+            if len(column) != self._rows:
+                raise ValueError(f"column {self.names[at]!r} is incomplete")
+            return decoded(column)
+
+
+def decoded(column: Any) -> Any:
+    column.validate(full=True)
+    return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column

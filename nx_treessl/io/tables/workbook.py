@@ -3,14 +3,16 @@
 import io
 import re
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ...convert.columns import plain
+from ...columns.vocabulary import plain
+from ...report import Report
 from ...runtime.errors import InputError, Option, TooLargeError
 from ..limits import SHEET_CELLS, check_unpacked
 from ..source import Source, Unreadable, parsed_as
-from .table import HEAD_ROWS, IsHeader, Table, filled, from_rows
+from .table import HEAD_ROWS, Purpose, Table, from_rows
 
 NODE_SHEETS = ("nodes", "vertices")
 _WIDE_CELL = re.compile(rb"""\sr=["']([A-Za-z]{2,})\d""")
@@ -18,33 +20,58 @@ _LOW_CELL = re.compile(rb"""\sr=["'][A-Za-z]+(\d{5,})""")
 _ERROR_CELL = re.compile(rb"""(<(?:\w+:)?c\s[^>]*?\bt=["'])e(["'])""")
 
 
-def read_sheet(source: Source, sheet: str | None, is_header: IsHeader) -> Table:
-    """The sheet named, else the one with a known header, else the only one with a table."""
+def read_sheet(source: Source, sheet: str | None, purpose: Purpose) -> Table:
+    """The sheet asked for, else the one named for its purpose, else the one that fits it."""
     book = _open(source)
-    names = book.sheet_names
-    if sheet is not None:
-        names = [name for name in names if name.casefold() == str(sheet).casefold()]
-        if not names:
-            raise InputError(
-                Option("sheet", repr(sheet)),
-                f" is not one of {', '.join(map(repr, book.sheet_names))}",
-            )
-    with parsed_as("xlsx"):
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
-        heads = {name: _rows(sheets[name], HEAD_ROWS) for name in names}
-    tables = [name for name in names if any(filled(row) > 1 for row in heads[name])] or names[:1]
-    fitting = [name for name in tables if any(map(is_header, heads[name][:30]))] or tables
-    if len(fitting) != 1:
-        raise InputError(
-            "choose one of its sheets with ", Option("sheet"), f": {', '.join(map(repr, fitting))}"
-        )
-    (name,) = fitting
-    with parsed_as("xlsx"):
-        rows = _rows(sheets[name], None)
-    top = sheets[name].start[0] if sheets[name].start else 0
-    table = from_rows(rows, lambda at: f"sheet {name!r}, row {top + at + 1}", is_header)
+    name = _only_sheet(book, purpose) if sheet is None else _named_sheet(book, sheet)
     others = [other for other in book.sheet_names if other != name and plain(other) in NODE_SHEETS]
-    return replace(table, report={"sheet": name} | ({"node_sheet": others[0]} if others else {}))
+    report = Report(sheet=name, node_sheet=others[0] if others else None)
+    return replace(_table(_load(book, name), None, purpose), report=report)
+
+
+def _named_sheet(book: Any, sheet: str) -> str:
+    for name in book.sheet_names:
+        if name.casefold() == str(sheet).casefold():
+            return name
+    listed = ", ".join(map(repr, book.sheet_names))
+    raise InputError(Option("sheet", repr(sheet)), f" is not one of {listed}")
+
+
+def _only_sheet(book: Any, purpose: Purpose) -> str:
+    if len(book.sheet_names) == 1:
+        return book.sheet_names[0]
+    heads = {}
+    for name in book.sheet_names:
+        with suppress(InputError):  # an empty sheet
+            heads[name] = _table(_load(book, name), HEAD_ROWS, purpose)
+    tables = [name for name, head in heads.items() if len(head.names) > 1] or book.sheet_names[:1]
+    named = [name for name in tables if plain(name) in purpose.sheet_names]
+    fitting = named or [name for name in tables if _fits(heads.get(name), purpose)] or tables
+    if len(fitting) != 1:
+        listed = ", ".join(map(repr, fitting))
+        raise InputError("choose one of its sheets with ", Option("sheet"), f": {listed}")
+    return fitting[0]
+
+
+def _fits(head: Table | None, purpose: Purpose) -> bool:
+    try:
+        return head is not None and purpose.fits(head)
+    except InputError:  # it may fit, and would need an option
+        return True
+
+
+def _load(book: Any, name: str) -> Any:
+    with parsed_as("xlsx"):
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _table(sheet: Any, count: int | None, purpose: Purpose) -> Table:
+    with parsed_as("xlsx"):
+        rows = [[_text(cell) for cell in row] for row in sheet.to_python(nrows=count)]
+    top = sheet.start[0] if sheet.start else 0
+    return from_rows(
+        rows, lambda at: f"sheet {sheet.name!r}, row {top + at + 1}", purpose.is_header
+    )
 
 
 def _open(source: Source) -> Any:
@@ -77,10 +104,6 @@ def _check_extent(sheet: bytes) -> None:
             f"a sheet reaches column {letters[:8].decode()} and row {rows:,}, past the limit of "
             f"{SHEET_CELLS:,} cells; delete stray cells, or save it as CSV"
         )
-
-
-def _rows(sheet: Any, count: int | None) -> list[list[str]]:
-    return [[_text(cell) for cell in row] for row in sheet.to_python(nrows=count)]
 
 
 def _text(cell: Any) -> str:

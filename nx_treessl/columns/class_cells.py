@@ -1,0 +1,120 @@
+"""What the cells of a column of classes mean: gaps, spellings, and values that are no classes."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Sequence
+from numbers import Real
+from typing import Any
+
+from ..runtime.errors import InputError, Option
+from .cells import MISSING, Missing, is_quantity, missing_markers, same_text, without_point
+
+_CODE = re.compile(r"[A-Z]{2,5}")
+_UNKNOWN = {"unknown", "unlabelled", "unlabeled"}
+_MANY_UNLABELLED = 5
+# One label for each class is normal, so it takes many labels to tell values from classes.
+_NEARLY_ALL, _MANY_FRACTIONS, _MANY_VALUES = 0.8, 20, 100
+
+
+def real_markers(cells: Collection[str]) -> set[str]:
+    """The markers of a gap that look like the other cells, as NA does beside EU and AS."""
+    others = [cell for cell in cells if cell and cell not in MISSING]
+    styles: dict[str, Callable[[str], object]] = {"NA": _CODE.fullmatch, "None": str.istitle}
+    return {m for m, like in styles.items() if m in cells and others and all(map(like, others))}
+
+
+def tidy_classes(
+    values: Sequence[Any], n_nodes: int, ignore_case: bool | None = None, missing: Missing = None
+) -> list[Any]:
+    """Each class in one spelling, and None for a gap. Raises where only the user can say."""
+    texts = {text: text.strip() for text in dict.fromkeys(v for v in values if isinstance(v, str))}
+    if missing is None and (doubtful := real_markers(set(texts.values()))):
+        raise _gap_or_class(min(doubtful))
+    gaps = missing_markers(missing)
+    kept = [text for text in texts.values() if without_point(text) not in gaps]
+    spelling = _one_spelling(kept, ignore_case)
+    classes = [spelling.get(texts[value]) if isinstance(value, str) else value for value in values]
+    if missing is None:
+        counts = Counter(
+            label for label in classes if isinstance(label, str | Real) and label == label
+        )
+        if (marker := stand_in(counts, n_nodes)) is not None:
+            raise _gap_or_class(marker)
+        return classes
+    return [None if isinstance(c, Real) and without_point(str(c)) in gaps else c for c in classes]
+
+
+def _gap_or_class(marker: Any) -> InputError:
+    return InputError(
+        f"{marker!r} could be a class, or could mark the nodes that have none",
+        ("; set ", Option("missing"), f" to {str(marker)!r} for a mark, or to '' for a class"),
+    )
+
+
+def _one_spelling(classes: list[str], ignore_case: bool | None) -> dict[str, str]:
+    spelling: dict[str, str] = {}
+    first: dict[str, str] = {}
+    for label in classes:
+        key = without_point(same_text(label))
+        spelling[label] = first.setdefault(key if ignore_case is False else key.casefold(), label)
+        if ignore_case is None and without_point(same_text(spelling[label])) != key:
+            raise InputError(
+                f"the classes {spelling[label]!r} and {label!r} differ only in letter case",
+                ("; set ", Option("ignore_case"), " to True if they are one, or False if two"),
+            )
+    return spelling
+
+
+def may_read_as_gap(classes: Collection[str]) -> bool:
+    """Whether `tidy_classes` might drop one of these, or ask about it."""
+    is_marker = (text in MISSING or text.lower() in _UNKNOWN for text in map(str.strip, classes))
+    return any(is_marker) or _minus_one_among_codes(classes) is not None
+
+
+def _minus_one_among_codes(classes: Collection[Any]) -> Any:
+    """The class −1, if it is the only negative one. But the pair −1 and 1 is two classes."""
+    codes = {without_point(str(label)): label for label in classes}
+    others = codes.keys() - {"-1", "1", "+1"}
+    return codes.get("-1") if others and not any(c.startswith("-") for c in others) else None
+
+
+def stand_in(counts: Counter[Any], n_nodes: int) -> Any:
+    """The class that may stand for "unlabelled", as −1 does in scikit-learn."""
+    most = max(counts.total() / 2, _MANY_UNLABELLED - 1)
+    minus_one = _minus_one_among_codes(counts)
+    if minus_one is not None and (counts.total() >= n_nodes or counts[minus_one] > most):
+        return minus_one
+    return next((c for c in counts if str(c).lower() in _UNKNOWN and counts[c] > most), None)
+
+
+def check_one_class_each(classes: Sequence[Hashable], n_labels: int, n_nodes: int) -> None:
+    """Raise if the distinct `classes` are really measurements, names or lists."""
+    if (example := _list_among(classes)) is not None:
+        raise InputError(f"each node takes one class, but {example!r} is a list of several")
+    if len(classes) < max(_MANY_FRACTIONS, _NEARLY_ALL * n_labels):
+        return
+    texts = [without_point(str(label)) for label in classes]
+    are_numbers = all(map(is_quantity, texts))
+    are_whole = all(text.removeprefix("-").isdecimal() for text in texts)
+    are_codes = are_whole and max(abs(int(text)) for text in texts) <= 2 * len(texts)
+    are_values = n_labels > n_nodes / 2 or (are_numbers and not are_codes)
+    if (are_numbers and not are_whole) or (are_values and len(classes) >= _MANY_VALUES):
+        raise InputError(
+            f"each node takes one class from a few, but the {n_labels:,} labels have "
+            f"{len(classes):,} different values, such as {classes[0]!r}; group them into classes"
+        )
+
+
+def _list_among(classes: Sequence[Hashable]) -> str | None:
+    """A class such as "a;b" whose parts are classes too, alone or in another order."""
+    texts = [label for label in classes if isinstance(label, str)]
+    lists = {text: re.split(r"\s*[;|]\s*", text) for text in texts if ";" in text or "|" in text}
+    with_commas = [text for text in texts if "," in text]
+    alone, places = set(texts), dict[str, int]()
+    for text, parts in lists.items():
+        if any(p in alone or places.setdefault(p, at) != at for at, p in enumerate(parts) if p):
+            return text
+    for text in with_commas:  # which names hold too, as in "Portland, OR"
+        if re.fullmatch(r"\[.*\]", text) or alone.issuperset(re.split(r"\s*,\s*", text)):
+            return text
+    return None
