@@ -6,6 +6,7 @@ extra_css: [tables.css]
 nav:
   - Tutorial: index.md
   - Choosing a method: methods.md
+  - No labels: communities.md
   - The app: app.md
   - The command line: command-line.md
   - Files and limits: files.md

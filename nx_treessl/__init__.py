@@ -11,6 +11,7 @@ import networkx
 
 from .algorithms.automatic import classify
 from .algorithms.bipartite import project_bipartite
+from .algorithms.communities import NoStructureWarning, find_communities, summarize_communities
 from .algorithms.evaluation import Evaluation, evaluate
 from .algorithms.explain import explain
 from .algorithms.generalized import generalized_ssl
@@ -53,6 +54,7 @@ __all__ = [
     "FewerGroupsWarning",
     "InputError",
     "Method",
+    "NoStructureWarning",
     "NodeTableError",
     "Prediction",
     "PreparedGraph",
@@ -63,6 +65,7 @@ __all__ = [
     "draw",
     "evaluate",
     "explain",
+    "find_communities",
     "generalized_ssl",
     "kernel_diagonal",
     "kernel_row",
@@ -82,6 +85,7 @@ __all__ = [
     "similarity_graph",
     "spanning_tree",
     "suggest_nodes",
+    "summarize_communities",
     "tree_ensemble_predict",
     "write_labels",
     "write_prediction",
