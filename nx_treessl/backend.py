@@ -109,7 +109,7 @@ def pagerank(
 ) -> dict[Hashable, float]:
     if not len(G):
         return {}
-    names, raw, is_view = adjacency = _read(G, weight)
+    names, raw, is_view, _ = adjacency = _read(G, weight)
     matrix = Csr.from_scipy(sorted_matrix(G, adjacency)) if is_view else raw
     sums, inward = matrix.row_sums(), matrix.to_scipy().T
     share, dead_ends = (
@@ -192,7 +192,7 @@ def _is_connected(G: nx.Graph) -> bool:
 
 def _circuit(G: nx.Graph, weight: Hashable, invert_weight: bool) -> PreparedGraph:
     """The graph of conductances; to NetworkX, a weight is by default a resistance."""
-    names, raw, _ = adjacency = _read(G, weight)
+    names, raw, *_ = adjacency = _read(G, weight)
     if invert_weight and weight is not None:
         if any(weight not in data for _, _, data in G.edges(data=True)):
             raise KeyError(weight)

@@ -26,6 +26,7 @@ class Nodes(NamedTuple):
     names: Sequence[Hashable]
     attributes: Mapping[Hashable, Sequence[Any]] = {}  # a column each, None where missing
     display: Sequence[str | None] | None = None
+    drawing: Mapping[str, Sequence[Any]] = {}  # a file's x, y, z, size, shape and color
 
     def extended(self, names: Sequence[Hashable]) -> "Nodes":
         """With more nodes, of which nothing is known."""
@@ -33,7 +34,19 @@ class Nodes(NamedTuple):
             return self
         gaps = [None] * len(names)
         attributes = {title: (*values, *gaps) for title, values in self.attributes.items()}
-        return Nodes((*self.names, *names), attributes, self.display and (*self.display, *gaps))
+        drawing = {title: (*values, *gaps) for title, values in self.drawing.items()}
+        display = self.display and (*self.display, *gaps)
+        return Nodes((*self.names, *names), attributes, display, drawing)
+
+
+class EdgeRecords(NamedTuple):
+    """The edges as their source listed them, which only exports need."""
+
+    source: np.ndarray
+    target: np.ndarray
+    weights: np.ndarray | None = None
+    attributes: Mapping[Hashable, Sequence[Any]] = {}  # but for a ``weight`` that is `weights`
+    directed: np.ndarray | None = None  # by edge, if they are mixed
 
 
 class EdgeStore(Protocol):
@@ -97,8 +110,15 @@ class PreparedGraph:
         What a file gave each node as its label, to show beside its id.
     """
 
-    def __init__(self, node_data: Nodes, store: EdgeStore, report: Report) -> None:
+    def __init__(
+        self,
+        node_data: Nodes,
+        store: EdgeStore,
+        report: Report,
+        records: Callable[[], EdgeRecords] | None = None,
+    ) -> None:
         self.node_data, self.store, self.report = node_data, store, report
+        self.records = records  # None where the weight matrix says all that the source did
         self._cache: dict[Hashable, Any] = {}
 
     @property
@@ -140,7 +160,8 @@ class PreparedGraph:
             ``nodes``; ``edge_records``, as the source lists them; ``pairs`` of different
             nodes that are joined; ``directed`` and the reason for it, ``direction``;
             ``weighted``; ``repeats_merged``; ``self_loops``; ``components``; ``isolated``.
-            A file adds its ``format`` and, where they apply, ``encoding`` and ``columns``.
+            A file adds its ``format`` and, where they apply, ``encoding``, ``columns`` and
+            ``rows_left_out``.
         """
         entries, loops = self.store.count_entries()
         sizes = np.bincount(self.component)
@@ -223,6 +244,16 @@ class PreparedGraph:
     @property
     def component(self) -> np.ndarray:
         return self.store.component
+
+    def edge_records(self) -> EdgeRecords:
+        if self.records is not None:
+            return self.records()
+        source, target, weights = self.edge_arrays()
+        is_weighted = self.report.weighted or (weights != 1).any()
+        return EdgeRecords(source, target, weights if is_weighted else None)
+
+    def with_records(self, records: Callable[[], EdgeRecords] | None) -> "PreparedGraph":
+        return PreparedGraph(self.node_data, self.store, self.report, records)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something derived from the graph alone, computed once and dropped with the graph."""

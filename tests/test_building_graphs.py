@@ -68,3 +68,19 @@ def test_samples_can_be_learned(name):
         ts.evaluate(ts.load_sample(name), "class", ts.generalized_ssl, folds=3, seed=0).accuracy
         > 0.9
     )
+
+
+def test_projection_multiplies_weights():
+    rows = [("ann", "x", 2), ("bo", "x", 3), ("ann", "y", 1), ("bo", "y", 2), ("bo", "y", 2)]
+    table = pd.DataFrame(rows, columns=["user", "item", "Weight"])
+    for form in (rows, table):
+        assert ts.project_bipartite(form).neighbors("ann") == {"bo": 10}
+        assert ts.project_bipartite(form, weight=None).neighbors("ann") == {"bo": 2}
+    rated = table.rename(columns={"Weight": "rating"})
+    assert ts.project_bipartite(rated).neighbors("ann") == {"bo": 2}
+    assert ts.project_bipartite(rated, "items", weight="rating").neighbors("x") == {"y": 14}
+    assert ts.project_bipartite(sp.csr_array([[2, 1], [3, 4]])).neighbors(0) == {1: 10}
+    thinned = ts.project_bipartite([(user, "hit", 2) for user in range(50)], max_shared=10)
+    assert set(thinned.neighbors(0).values()) == {4}
+    with pytest.raises(ts.InputError, match=r"edge \('cy', 'x'\) has weight -1"):
+        ts.project_bipartite([*rows, ("cy", "x", -1)])

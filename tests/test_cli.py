@@ -159,3 +159,67 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
         finally:
             process.kill()
     os.close(leader)
+
+
+def test_every_command_says_in_one_line_what_it_read(run):
+    edges = "edges.csv.gz (source 'source', target 'target', weight 'weight', 78 edges, "
+    edges += "0 rows left out)"
+    known = "labels.csv (node 'node', class 'class', 4 labels, "
+    known += "left out 1 for nodes not in the graph: '99')"
+    for line in ("info", "seeds -k 2", "similar --node 1", "kernel", "suggest"):
+        name, _, flags = line.partition(" ")
+        assert run(f"{name} edges.csv.gz {flags}")[1][0] == f"read {edges}"
+    for line in ("classify", "evaluate --folds 2", "explain --node 5", "suggest"):
+        assert run(f"{line} edges.csv.gz --labels labels.csv")[1][0] == f"read {edges}; {known}"
+    Path("ties.txt").write_text("a b\n# remark\nb c\n")
+    Path("people.csv").write_text("side,who\nx,a\nNA,b\ny,c\n")
+    assert run("classify ties.txt --node-table people.csv --labels-from side")[1][0] == (
+        "read ties.txt (source column 1, target column 2, no weights, 2 edges, 1 row left out); "
+        "people.csv (node 'who'); attribute 'side' (2 labels, 1 node with no class)"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "flag", "value"),
+    [
+        ("userId,movieId\n1,1\n2,1\n2,2", "info t.csv", "--bipartite", ""),
+        ("userId,movieId\n1,1\n2,1\n2,2", "info t.csv", "--bipartite", "False"),
+        ("a;b;c\nb;d\nc;d;e;f", "info t.csv", "--format", "adjacency"),
+        ("source,target,rating\na,b,-1", "info t.csv", "--weight", "None"),
+        ("id,user,size\n1,7,3\n2,9,4", "info club.gexf --node-table t.csv", "--id-column", "user"),
+        ("id,user,class\n1,7,a\n2,9,b", "classify club.gexf -l t.csv", "--node-column", "user"),
+        ("node,p,q\n1,a,x\n2,b,y", "classify club.gexf -l t.csv", "--class-column", "p"),
+        ("node,class\n1,EU\n2,NA\n3,AS", "classify club.gexf -l t.csv", "--missing", "NA"),
+        (
+            "node,side\n1,a\n2,A\n3,b",
+            "classify club.gexf --node-table t.csv --labels-from side",
+            "--ignore-case",
+            "True",
+        ),
+    ],
+)
+def test_a_question_names_the_flag_that_settles_it(run, text, line, flag, value):
+    Path("t.csv").write_text(text)
+    (message,) = run(line, status=1)[1]
+    assert (flag in message, "=" in message) == (True, False)
+    run(f"{line} {flag} {value}")
+
+
+def test_scores_and_the_care_for_inputs(run):
+    assert run(f"{CLASSIFY} --scores")[0].startswith("node,class,confidence,seed,score_hi,score_o")
+    Path("parts").mkdir()
+    pd.read_csv("edges.csv.gz").to_parquet("parts/0.parquet")
+    for line in ("save club.gexf club.gexf", "suggest parts --output parts/0.parquet"):
+        assert run(line, status=1)[1][0].endswith("will not be overwritten; choose another name")
+
+
+def test_a_small_job_imports_nothing_heavy(run):
+    code = (
+        "import sys; from nx_treessl.cli import main; status = main(sys.argv[1:])\n"
+        "sys.exit(status or ' '.join({'pandas', 'sklearn', 'dask'} & set(sys.modules)) or None)"
+    )
+    Path("ragged.csv").write_text("Ties\n\nwho;whom;weight\n0;1;1,5\n# remark\n1;33\n33;Zoë;2\n")
+    for graph in ("edges.csv.gz", "ragged.csv"):
+        line = [sys.executable, "-c", code, "classify", graph, "--labels", "labels.csv"]
+        done = subprocess.run(line, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr

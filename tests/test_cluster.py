@@ -1,5 +1,7 @@
 """A real cluster of two worker processes on loopback."""
 
+import io
+import json
 import os
 import signal
 from importlib.util import find_spec
@@ -126,6 +128,49 @@ def test_the_command_line(client, here):
     pd.testing.assert_frame_equal(
         *(pd.read_csv(Path(name)) for name in ("remote.csv", "local.csv")), atol=1e-4
     )
+
+
+PARTS = {
+    "letter case": ({"source": ["Ann", "bo "], "target": ["BO", "Cy"]}, "--ignore-case true"),
+    "an empty weight": ({"source": [1, 2], "target": [2.0, 3.0], "weight": [None, 2]}, ""),
+    "decimal commas": ({"from": ["a", "b"], "to": ["b", "c"], "value": ["1,5", "2,25"]}, ""),
+    "an id as an end": ({"id": [1, 1, 2], "friend_id": [2, 3, 3], "since": [2019] * 3}, ""),
+    "a root": ({"id": [1, 2, 3], "parent_id": [None, 1, 1]}, ""),
+    "two kinds": ({"userId": [1, 1, 2, 3], "movieId": [1, 2, 2, 1]}, "--bipartite"),
+    "stated direction": (
+        {"Source": ["a", "b"], "Target": ["b", "c"], "Type": ["Directed"] * 2},
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_the_cluster_reads_parts_as_one_machine_does(client, here, capsys, name):
+    table, flags = pd.DataFrame(PARTS[name][0]), PARTS[name][1].split()
+    table.assign(part=range(len(table))).to_parquet("parts", partition_cols=["part"])
+    Path("parts/_temporary").mkdir()
+    table.to_parquet("parts/_temporary/0.parquet")
+    nodes = ts.read_graph("parts", ignore_case=True, bipartite="--bipartite" in flags).nodes
+    ts.write_labels({nodes[0]: "x", nodes[-1]: "y"}, "labels.csv")
+    results = []
+    for where in ([], ["--scheduler", client.scheduler.address]):
+        assert main(["info", "parts", "--json", *flags, *where]) == 0
+        summary = json.loads(capsys.readouterr().out)
+        line = ["classify", "parts", "-l", "labels.csv", "-m", "generalized", "--scores"]
+        assert main([*line, *flags, *where]) == 0
+        results.append((summary, pd.read_csv(io.StringIO(capsys.readouterr().out))))
+    (local, expected), (remote, found) = results
+    assert local.items() <= remote.items()
+    pd.testing.assert_frame_equal(found, expected, atol=1e-4)
+
+
+def test_a_dask_table_s_columns_are_chosen_as_in_pandas(client):
+    table = pd.DataFrame({"day": "2024-01-01", "user": [1, 1, 2, 3], "item": [1, 2, 2, 1]})
+    with pytest.raises(ts.InputError, match="bipartite="):
+        ts.prepare(in_parts(table))
+    local, remote = (ts.prepare(form, bipartite=True) for form in (table, in_parts(table)))
+    assert (remote.nodes, remote.attributes) == (local.nodes, local.attributes)
+    assert local.summary().items() <= remote.summary().items()
 
 
 def test_a_worker_that_dies_mid_solve_changes_nothing(client, monkeypatch):

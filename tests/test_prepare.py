@@ -176,3 +176,10 @@ def test_results_do_not_depend_on_threads(monkeypatch):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
         results.append(scores(G))
     assert all((result == results[0]).all() for result in results)
+
+
+def test_a_misspelt_weight_lists_the_attributes():
+    G = nx.Graph([(0, 1, {"weight": 2}), (1, 2, {"length": 3})])
+    with pytest.raises(ts.InputError, match=r"weight='wieght' is not .*: 'weight', 'length'"):
+        ts.classify(G, {0: "a", 2: "b"}, weight="wieght")
+    assert W(G, weight="length")[1].tolist() == [1, 0, 3]

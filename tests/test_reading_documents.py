@@ -209,3 +209,41 @@ def test_a_damaged_file_gives_a_graph_or_our_own_error(name, rounds=40, seed=0):
             assert graph.summary()["nodes"] == len(set(graph.nodes))
         with suppress(ts.InputError):
             assert ts.read_labels(io.BytesIO(data), nx.path_graph(["Bo", "Cy"]))
+
+
+def test_a_pajek_project_with_two_networks_is_not_merged():
+    network = "*Network n / *Vertices 2 / 1 a / 2 b / *Edges / 1 2 / "
+    partition = "*Partition side / *Vertices 2 / 1 / 2 / "
+    assert read(network + partition).attributes["side"] == (1, 2)
+    with pytest.raises(ts.InputError, match="several networks"):
+        read(network + partition + network)
+
+
+def test_sif_ignores_a_repeated_entry_but_not_another_relation():
+    graph = read("a pp b / a pp b c / a pd b")
+    assert edges(graph) == {("a", "b"): 2, ("a", "c"): 1}
+    assert (graph.summary()["edge_records"], graph.summary()["repeats_merged"]) == (4, 2)
+
+
+def test_gml_is_undirected_unless_it_says_otherwise():
+    links = "".join(f"edge [ source {u} target {v} ] " for u, v in ("12", "21", "23"))
+    assert not read(f"graph [ {links} ]").directed
+    assert read(f"graph [ directed 1 {links} ]").directed
+
+
+def test_a_graphology_node_is_its_key():
+    graph = read(
+        '{"nodes": [{"key": "a", "attributes": {"id": 7}}, {"key": "b", "attributes": {"id": 7}},'
+        '{"key": "c"}], "edges": [{"source": "a", "target": "b", "attributes": {"source": "c"}}]}'
+    )
+    assert (graph.nodes, edges(graph)) == (("a", "b", "c"), {("a", "b"): 1})
+    assert graph.attributes["original_id"] == (7, 7, None)
+
+
+def test_data_on_a_graphml_port_is_not_its_node_s():
+    graph = read(
+        '<graphml><key id="k" for="all" attr.name="side"/><graph><node id="a"><data key="k">x'
+        '</data><port name="p"><data key="k">north</data></port></node><node id="b"><port name="p">'
+        '<data key="k">south</data></port></node><edge source="a" target="b"/></graph></graphml>'
+    )
+    assert graph.attributes["side"] == ("x", None)

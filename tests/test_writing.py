@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import random
 from pathlib import Path
@@ -9,6 +10,7 @@ import openpyxl
 import pytest
 import scipy.sparse as sp
 from graphs import random_graph
+from tables import read, written
 
 import nx_treessl as ts
 from nx_treessl.io import export, stored
@@ -174,3 +176,52 @@ def test_a_later_format_is_refused(here, monkeypatch):
         ts.save_graph(nx.path_graph(2), "graph.treessl")
     with pytest.raises(ts.InputError, match="upgrade"):
         ts.read_graph("graph.treessl")
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("classes", [("node", "seed"), ("NA", "EU"), (-1, 0), ("unknown", "None")])
+def test_scores_never_clash_and_an_export_reads_back_as_labels(here, kind, classes):
+    # The display names 1 to 9 are also ids.
+    graph = read(written(nx.write_gml, nx.path_graph([3, 1, 2, 0, 4, 5, 6, 7, 8])))
+    prediction = ts.generalized_ssl(graph, {"7": classes[0], "8": classes[1]})
+    ts.write_prediction(prediction, f"out.{kind}", scores=True)
+    assert ts.read_labels(f"out.{kind}", graph) == {v: str(k) for v, k in prediction.items()}
+    table = ts.read_table(f"out.{kind}", graph)
+    scores = [f"score_{label}" for label in prediction.classes]
+    assert list(table) == ["class", "confidence", "seed", "label", *scores]
+    np.testing.assert_allclose(table[scores], prediction.scores)
+    assert table.index[table["seed"]].tolist() == ["7", "8"]
+
+
+def test_a_file_that_was_read_is_replaced_only_when_asked(here):
+    ts.write_labels({0: "a"}, "labels.csv")
+    ts.write_labels({0: "a", 1: "b"}, "labels.csv")  # not read yet
+    nx.to_pandas_edgelist(nx.path_graph(2)).to_parquet("parts", partition_cols=["target"])
+    graph = ts.read_graph("parts")
+    prediction = ts.generalized_ssl(graph, dict(ts.read_labels("labels.csv", graph)))
+    writers = [(ts.write_prediction, prediction), (ts.write_labels, {}), (ts.save_graph, graph)]
+    for name in ("labels.csv", *Path("parts").rglob("*.parquet")):
+        before = Path(name).read_bytes()
+        for write, content in writers:
+            with pytest.raises(ts.InputError, match="overwrite=True"):
+                write(content, name)
+        assert Path(name).read_bytes() == before
+        for write, content in writers:
+            write(content, name, overwrite=True)
+        assert Path(name).read_bytes() != before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("kind", export.PREDICTION_FORMATS)
+def test_a_full_disk_is_a_plain_os_error(kind):
+    prediction = ts.generalized_ssl(nx.path_graph(3000), {0: "a"})
+    with pytest.raises(OSError, match="No space"):
+        ts.write_prediction(prediction, "/dev/full", format=kind)
+    gc.collect()
+
+
+@pytest.mark.parametrize("damage", [(b'"edge_records"', b'"edge_rec0rds"'), (b"false", b"12345")])
+def test_a_saved_graph_with_a_damaged_report(damage):
+    with pytest.raises(ts.InputError, match=r"damaged.*its report"):
+        read(written(ts.save_graph, nx.path_graph(3)).replace(*damage))

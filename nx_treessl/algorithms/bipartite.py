@@ -1,14 +1,18 @@
 """A graph of users who share items, or of items that share users."""
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
+from ..columns.pair import Pair
+from ..columns.weight import choose_weight
 from ..convert import is_instance
 from ..convert.direction import from_listed
+from ..convert.weights import as_numbers, check_weights
 from ..graph import Nodes, PreparedGraph
 from ..labels import is_missing
 from ..linalg.csr import Csr
@@ -20,16 +24,24 @@ from ..runtime.memory import require_memory
 _PARTNERS = 5  # on either side, in a shuffled ring
 
 
-def project_bipartite(pairs: Any, onto: str = "users", *, max_shared: int = 2000) -> PreparedGraph:
+def project_bipartite(
+    pairs: Any, onto: str = "users", *, weight: Hashable = "weight", max_shared: int = 2000
+) -> PreparedGraph:
     """Join two users by the number of items they share, or two items by their users.
+
+    With weights, a shared item counts as the product of the two users' weights for it.
 
     Parameters
     ----------
-    pairs : iterable of (user, item), pandas DataFrame or SciPy sparse array
-        A table's first two columns are used. A matrix has a row per user and a column per
-        item. A repeated pair counts once.
+    pairs : iterable of (user, item) or (user, item, weight), DataFrame or SciPy sparse array
+        A table's first two columns are the user and the item. A matrix has a row per user, a
+        column per item, and the weights as its entries. A repeated pair counts once if there
+        are no weights; its weights add up.
     onto : {"users", "items"}
         Which side becomes the nodes.
+    weight : str or None
+        A table's column of weights; by default ``weight`` or ``value``, if it has one. None
+        ignores all weights.
     max_shared : int
         An item with more users than this says little about them, and would join every pair.
         It joins each of its users to ten others instead, so that they stay connected.
@@ -46,10 +58,11 @@ def project_bipartite(pairs: Any, onto: str = "users", *, max_shared: int = 2000
     {'bo': 2.0, 'cy': 1.0}
     """
     max_shared = check_integer("max_shared", max_shared, 2 * _PARTNERS)
-    users, items, incidence = _incidence(pairs)
+    users, items, incidence = _incidence(pairs, weight)
     if check_choice("onto", onto, ("users", "items")) == "items":
         users, incidence = items, incidence.T
     incidence = sp.csc_array(incidence, dtype=np.float64)
+    incidence.eliminate_zeros()
     sizes = np.diff(incidence.indptr).astype(np.int64)
     popular = sizes > max_shared
     entries = min((sizes[~popular] ** 2).sum(), len(users) ** 2)
@@ -66,19 +79,20 @@ def project_bipartite(pairs: Any, onto: str = "users", *, max_shared: int = 2000
     return from_listed(Nodes(users), Csr.from_scipy(shared), False, "matrix", report)
 
 
-def _incidence(pairs: Any) -> tuple[Sequence[Hashable], Sequence[Hashable], Any]:
+def _incidence(pairs: Any, weight: Hashable) -> tuple[Sequence[Hashable], Sequence[Hashable], Any]:
     if sp.issparse(pairs):
-        return range(pairs.shape[0]), range(pairs.shape[1]), pairs != 0
+        entries = sp.coo_array(pairs != 0 if weight is None else pairs)
+        check_weights(entries.data, lambda at: (int(entries.row[at]), int(entries.col[at])))
+        return range(pairs.shape[0]), range(pairs.shape[1]), entries
     if isinstance(pairs, nx.Graph):
         raise InputError(
             "pass a bipartite graph's pairs as G.edges(users), so each starts with a user"
         )
     try:
-        if is_instance(pairs, "pandas", "DataFrame"):
-            sides = [pairs.iloc[:, side].tolist() for side in (0, 1)]
-        else:
-            sides = list(zip(*((user, item) for user, item in pairs), strict=True))
+        sides, weights = _columns(pairs, weight)
         users, items = ({name: at for at, name in enumerate(dict.fromkeys(side))} for side in sides)
+    except InputError:
+        raise
     except (TypeError, ValueError, IndexError):
         raise InputError("pairs must be one or more (user, item) pairs of hashable names") from None
     if not users or any(map(is_missing, [*users, *items])):
@@ -87,17 +101,38 @@ def _incidence(pairs: Any) -> tuple[Sequence[Hashable], Sequence[Hashable], Any]
         np.fromiter(map(number.__getitem__, side), np.int32)
         for number, side in zip((users, items), sides, strict=True)
     )
-    return tuple(users), tuple(items), sp.csr_array((np.ones(len(ends[0]), bool), ends))
+
+    def pair(row: int) -> tuple[Hashable, Hashable]:
+        return sides[0][row], sides[1][row]
+
+    values = np.ones(len(ends[0]), bool) if weights is None else as_numbers(list(weights), pair)
+    check_weights(values, pair)
+    return tuple(users), tuple(items), sp.csr_array((values, ends))
+
+
+def _columns(pairs: Any, weight: Hashable) -> tuple[list[Sequence[Any]], Sequence[Any] | None]:
+    """The users and the items, and any weights."""
+    if is_instance(pairs, "pandas", "DataFrame"):
+        from ..convert.frames import frame_sample
+
+        table = frame_sample(pairs)
+        column = choose_weight(Pair(table, table.columns[0], table.columns[1]), weight)
+        sides = [pairs.iloc[:, side].tolist() for side in (0, 1)]
+        return sides, None if column is None else pairs.iloc[:, column.at].tolist()
+    users, items, *rest = zip(*pairs, strict=True)
+    if len(rest) > 1:
+        raise ValueError
+    return [users, items], rest[0] if rest and weight is not None else None
 
 
 def _rings(incidence: Any) -> Any:
     rng = np.random.default_rng(0)
-    rings = [
-        rng.permutation(users) for users in np.split(incidence.indices, incidence.indptr[1:-1])
-    ]
-    source = np.tile(np.concatenate(rings), _PARTNERS)
-    target = np.concatenate(
+    rings = [rng.permutation(np.arange(*bounds)) for bounds in pairwise(incidence.indptr)]
+    first = np.tile(np.concatenate(rings), _PARTNERS)
+    second = np.concatenate(
         [np.roll(ring, step + 1) for step in range(_PARTNERS) for ring in rings]
     )
-    half = sp.csr_array((np.ones(len(source)), (source, target)), (incidence.shape[0],) * 2)
+    ends = incidence.indices[first], incidence.indices[second]
+    products = incidence.data[first] * incidence.data[second]
+    half = sp.csr_array((products, ends), (incidence.shape[0],) * 2)
     return half + half.T

@@ -30,6 +30,13 @@ class EdgeColumns(NamedTuple):
         """The positions of the source, the target and any weight."""
         return [column.at for column in (*self.ends.both, self.weight) if column]
 
+    @property
+    def not_attributes(self) -> list[int]:
+        """The columns that an export has another place for, and any row numbers of pandas or R."""
+        table, weight = self.ends.table, self.weight
+        is_plain = weight and (weight.words == ("weight",) or not table.has_header)
+        return self.used[: 3 if is_plain else 2] + [0] * table.columns[0].is_unnamed
+
     def by_role(self) -> dict[str, Any]:
         """The names of the columns, for the import report."""
         source, target = self.ends.both

@@ -168,7 +168,7 @@ def _name_things(pair: Pair) -> bool:
     rest = [column for column in pair.others if column.could_name_nodes]
     if any(map(_is_row_id, pair.both)):
         return not any(not _is_remark(column) and not _is_moment(column) for column in rest)
-    if not any(map(_is_row_id, rest)):
+    if not any(_is_row_id(c) or (c.at == 0 and c.is_unique and not c.is_unnamed) for c in rest):
         return True
     has_names = any(c.says(known.NAMES) and c.is_nearly_unique for c in (*rest, *pair.both))
     return not has_names and not all(column.is_unique for column in pair.both)
@@ -374,7 +374,7 @@ def _might_be_edges(pair: Pair, has_ids: bool) -> bool:
     if not pair.could_be_ends or any(c.is_unnamed and c.is_unique for c in pair.both):
         return False
     have_few_values = [column.has_few_values for column in pair.both]
-    if pair.are_linked and _overlap_well(pair) and not any(have_few_values):
+    if pair.are_alike and pair.are_linked and _overlap_well(pair) and not any(have_few_values):
         return True
     if has_ids:
         return all(c.says(known.IDS) and not c.is_unique for c in pair.both)

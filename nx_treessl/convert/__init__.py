@@ -24,7 +24,7 @@ def convert(
     if isinstance(G, PreparedGraph):
         return reweighed(G, weight, directed)
     if isinstance(G, nx.Graph):
-        return from_networkx(G, weight, directed)
+        return from_networkx(G, weight, directed, keep)
     if sp.issparse(G):
         return from_scipy(G, weight is not None, directed, keep)
     if is_instance(G, "pandas", "DataFrame"):

@@ -1,7 +1,8 @@
 """NetworkX graphs of all four classes, and their views."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import chain, compress, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -9,9 +10,10 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..graph import LocalEdges, Nodes, PreparedGraph
+from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..report import Report
+from ..runtime.errors import InputError, Option
 from .direction import from_listed
 from .weights import as_numbers, check_weights
 
@@ -24,15 +26,20 @@ class Adjacency(NamedTuple):
     names: tuple[Hashable, ...]
     matrix: Csr
     is_view: bool
+    edges: "_EdgeData"
 
     def ends(self, entry: int) -> tuple[Hashable, Hashable]:
         return self.names[self.matrix.row_of(entry)], self.names[self.matrix.indices[entry]]
 
 
-def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> PreparedGraph:
-    """A snapshot of `G`."""
-    names, raw, _ = adjacency = read_adjacency(G, weight)
+def from_networkx(
+    G: nx.Graph, weight: Hashable, directed: bool | None, keep: bool
+) -> PreparedGraph:
+    """A snapshot of `G`. Unless it is to `keep`, the edges' other attributes are not copied."""
+    names, raw, _, edges = adjacency = read_adjacency(G, weight)
     check_weights(raw.weights, adjacency.ends)
+    if weight not in (None, "weight") and len(raw.indices):
+        _check_some_edge_has(weight, edges.dicts)
     nodes = Nodes(names, _Columns(list(map(dict, map(itemgetter(1), G.nodes(data=True))))))
     matrix = sorted_matrix(G, adjacency)
     merged, loops = len(raw.indices) - matrix.nnz, np.count_nonzero(raw.rows() == raw.indices)
@@ -46,8 +53,36 @@ def from_networkx(G: nx.Graph, weight: Hashable, directed: bool | None) -> Prepa
         weight=weight,
     )
     if not G.is_directed() and not directed:
-        return PreparedGraph(nodes, LocalEdges(listed), report)
-    return from_listed(nodes, listed, directed is not False, "table", report)
+        graph = PreparedGraph(nodes, LocalEdges(listed), report)
+    else:
+        graph = from_listed(nodes, listed, directed is not False, "table", report)
+    if not edges.dicts and not G.is_multigraph():
+        return graph
+    records = partial(
+        _records, raw, edges.dicts, edges.keys, weight, G.is_directed() or bool(directed)
+    )
+    return graph.with_records(partial(EdgeRecords, *records()) if keep else records)
+
+
+def _check_some_edge_has(weight: Hashable, dicts: list[Any]) -> None:
+    if not any(weight in data for data in dicts):
+        known = ", ".join(map(repr, list(dict.fromkeys(_flatten(dicts)))[:20])) or "none"
+        raise InputError(
+            Option("weight", repr(weight)), f" is not one of the edges' attributes: {known}"
+        )
+
+
+def _records(
+    raw: Csr, dicts: list[Any], keys: list[Any], weight: Hashable, directed: bool
+) -> EdgeRecords:
+    source = raw.rows()
+    keep = np.ones(len(source), bool) if directed else source <= raw.indices
+    own = _Columns(list(compress(dicts, keep.tolist())))
+    attributes = {name: own[name] for name in own if name != "weight" or weight != "weight"}
+    if not all(isinstance(key, int) for key in keys):  # not NetworkX's own numbering
+        attributes.setdefault("key", tuple(compress(keys, keep.tolist())))
+    weights = raw.values(keep) if weight in own else None
+    return EdgeRecords(source[keep], raw.indices[keep], weights, attributes)
 
 
 def sorted_matrix(G: nx.Graph, adjacency: Adjacency) -> sp.csr_array:
@@ -76,33 +111,46 @@ def read_adjacency(G: nx.Graph, weight: Hashable) -> Adjacency:
     if set(map(type, names)) != {int} or names != tuple(range(len(names))):
         neighbours = map(dict(zip(names, range(len(names)), strict=True)).__getitem__, neighbours)
     indices = np.fromiter(neighbours, np.int32, indptr[-1])
-    edges: Any = _Values(rows)
+    edges = _EdgeData(rows, G.is_multigraph())
     if G.is_multigraph():
-        parallel = np.fromiter(map(len, edges), np.int64, indptr[-1])
+        parallel = np.fromiter(map(len, _values(rows)), np.int64, indptr[-1])
         indptr, indices = np.append(0, parallel.cumsum())[indptr], indices.repeat(parallel)
-        edges = [data for keyed in edges for data in keyed.values()]
-    unweighted = Adjacency(names, Csr.of(indptr, indices), is_view)
-    if weight is None or not any(edges):
+    unweighted = Adjacency(names, Csr.of(indptr, indices), is_view, edges)
+    if weight is None or not edges.dicts:
         return unweighted
     try:
-        values = list(map(dict.get, edges, repeat(weight), repeat(1.0)))
+        values = list(map(dict.get, edges.dicts, repeat(weight), repeat(1.0)))
     except TypeError:  # a subclass whose edge data are not dicts
-        values = [data.get(weight, 1.0) for data in edges]
+        values = [data.get(weight, 1.0) for data in edges.dicts]
     return unweighted._replace(matrix=Csr.of(indptr, indices, as_numbers(values, unweighted.ends)))
 
 
-class _Values:
-    """The values of many dicts, as often as they are asked for."""
+def _values(dicts: Iterable[dict[Any, Any]]) -> Iterator[Any]:
+    return _flatten(map(dict.values, dicts))
 
-    def __init__(self, dicts: list[dict[Any, Any]]) -> None:
-        self._dicts = dicts
 
-    def __iter__(self) -> Iterator[Any]:
-        return _flatten(map(dict.values, self._dicts))
+class _EdgeData:
+    """What G holds for each entry of its adjacency, gathered only if it is asked for."""
+
+    def __init__(self, rows: list[dict[Any, Any]], is_multigraph: bool) -> None:
+        self._rows, self._is_multigraph = rows, is_multigraph
+
+    @cached_property
+    def dicts(self) -> list[Any]:
+        """Each entry's attributes; an empty list if no edge has any."""
+        return list(self._each()) if any(self._each()) else []
+
+    @property
+    def keys(self) -> list[Any]:
+        return list(_flatten(_values(self._rows))) if self._is_multigraph else []
+
+    def _each(self) -> Iterator[Any]:
+        entries = _values(self._rows)
+        return _flatten(keyed.values() for keyed in entries) if self._is_multigraph else entries
 
 
 class _Columns(Mapping[Hashable, Sequence[Any]]):
-    """Node attributes by name, turned from rows only when asked for."""
+    """Attributes by name, turned from rows only when asked for."""
 
     def __init__(self, rows: list[dict[Hashable, Any]]) -> None:
         self._rows, self._names = rows, dict.fromkeys(_flatten(rows))
@@ -111,6 +159,9 @@ class _Columns(Mapping[Hashable, Sequence[Any]]):
         if name not in self._names:
             raise KeyError(name)
         return tuple(row.get(name) for row in self._rows)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self._names)

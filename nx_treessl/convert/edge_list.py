@@ -1,11 +1,14 @@
 """The record that every table and file becomes, and the one way it becomes a graph."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..graph import Nodes, PreparedGraph
+from ..graph import EdgeRecords, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..report import Report
 from ..runtime.jit import compiled
@@ -25,6 +28,7 @@ class EdgeList:
     directed: bool | np.ndarray | None = None  # what the source states, for all or by edge
     layout: Layout = "table"
     report: Report = field(default_factory=Report)
+    attributes: Mapping[Any, Sequence[Any]] = field(default_factory=dict)  # see `EdgeRecords`
 
     def in_order_of_appearance(self) -> "EdgeList":
         """Renumber the nodes as NetworkX would meet them, row by row."""
@@ -79,8 +83,18 @@ class EdgeList:
         ends = source.astype(np.int32, copy=False), target.astype(np.int32, copy=False)
         listed = Csr.from_scipy(sp.csr_array((values, ends), shape=(len(names), len(names))))
         del values
-        report = replace(report, direction=reason, repeats_merged=len(source) - len(listed.indices))
-        return from_listed(self.nodes, listed, directed, self.layout, report)
+        report = replace(
+            report,
+            direction=reason,
+            repeats_merged=report.repeats_merged + len(source) - len(listed.indices),
+        )
+        graph = from_listed(self.nodes, listed, directed, self.layout, report)
+        mixed = stated if isinstance(stated, np.ndarray) else None
+        has_zeros = len(source) < len(self.source) and self.layout == "table"
+        if self.attributes or graph.report.repeats_merged or has_zeros or mixed is not None:
+            own = self.source, self.target, self.weights, self.attributes, mixed
+            return graph.with_records(partial(EdgeRecords, *own))
+        return graph
 
 
 def _halves_both_ways(

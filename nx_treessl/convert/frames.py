@@ -1,6 +1,7 @@
 """Edge tables in pandas."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,9 +29,32 @@ def from_pandas(table: pd.DataFrame, options: EdgeOptions, directed: bool | None
         rows_left_out=len(table) - len(rows) or None,
     )
     edges = EdgeList(
-        Nodes(tuple(names.tolist())), codes[: len(rows)], codes[len(rows) :], weights, report=report
+        Nodes(tuple(names.tolist())),
+        codes[: len(rows)],
+        codes[len(rows) :],
+        weights,
+        report=report,
+        attributes=_Columns(rows, columns.not_attributes),
     ).in_order_of_appearance()
     return (edges.with_two_kinds(columns.kinds) if columns.kinds else edges).to_graph(directed)
+
+
+class _Columns(Mapping[Hashable, Sequence[Any]]):
+    """A copy of a table's other columns, as lists only when asked for."""
+
+    def __init__(self, table: pd.DataFrame, without: Collection[int]) -> None:
+        kept = [at for at in range(table.shape[1]) if at not in without]
+        self._columns = {table.columns[at]: table.iloc[:, at].copy() for at in kept}
+
+    def __getitem__(self, name: Hashable) -> Sequence[Any]:
+        column = self._columns[name]
+        return column.astype(object).where(column.notna(), None).tolist()
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
 
 
 def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:

@@ -19,4 +19,4 @@ def with_nodes(graph: PreparedGraph, nodes: Nodes, report: Report) -> PreparedGr
         store = LocalEdges(
             padded(graph.adjacency), None if graph.arcs is None else padded(graph.arcs)
         )
-    return PreparedGraph(nodes, store, report)
+    return PreparedGraph(nodes, store, report, graph.records)

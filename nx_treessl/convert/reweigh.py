@@ -28,4 +28,6 @@ def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> 
         directed = graph.directed
     else:
         report = replace(report, direction="chosen")
-    return from_listed(graph.node_data, listed, directed, "table", report)
+    return from_listed(graph.node_data, listed, directed, "table", report).with_records(
+        graph.records
+    )

@@ -14,10 +14,11 @@ from ..labels import is_missing
 from ..prediction import Prediction
 from ..runtime.errors import InputError
 from .arrow import from_numpy, from_texts
+from .document import Document, build_document
 from .output import output_format, writing
 from .source import File
 from .table_writers import TABLE_FORMATS, write_table
-from .xml_writers import Document, gexf_lines, graphml_lines
+from .xml_writers import gexf_lines, graphml_lines
 
 _DECIMALS = 6
 _XML = {"graphml": graphml_lines, "gexf": gexf_lines}
@@ -164,21 +165,11 @@ def _document(prediction: Prediction, scores: bool) -> Document:
     if len(prediction) != len(graph):
         raise InputError("this prediction covers only some nodes; write it as a table")
     ids = as_distinct_text(graph.nodes, "nodes")
-    shown = graph.display_names or ids
     classes = np.array([*as_distinct_text(prediction.classes, "classes"), None], object)
     colours = np.array([*class_colours(len(prediction.classes)), UNREACHABLE])
-    attributes: dict[str, Any] = {
+    added: dict[str, Any] = {
         "class": classes[prediction.class_index],
         "confidence": prediction.outcome.confidence,
         "seed": prediction.is_seed,
     } | (_score_columns(prediction) if scores else {})
-    for key, values in graph.attributes.items():
-        title = str(key)
-        if title.lower() == "label" and graph.display_names:
-            continue
-        while title.lower() in (*attributes, "id", "label", "color", "r", "g", "b"):
-            title = f"original_{title}"
-        attributes[title] = values
-    labels = [text or name for text, name in zip(shown, ids, strict=True)]
-    painted = colours[prediction.class_index].tolist()
-    return Document(ids, labels, painted, attributes, graph.edge_arrays(), graph.directed)
+    return build_document(graph, ids, colours[prediction.class_index].tolist(), added)

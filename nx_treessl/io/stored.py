@@ -4,14 +4,15 @@ The format is described in docs/files.md. A later version must still open this o
 """
 
 import json
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from ..convert import convert
-from ..graph import LocalEdges, Nodes, PreparedGraph
+from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.symmetry import fingerprint
 from ..report import Report
@@ -19,7 +20,7 @@ from ..runtime.errors import InputError
 from .output import writing
 from .source import File, Source, Unreadable, parsed_as
 
-VERSION = 1
+VERSION = 2
 _VERSION_KEY = b"nx-treessl-graph"
 
 
@@ -29,6 +30,17 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
     The file is written whole or not at all, and holds no pickle. Node names and attributes
     may be text, numbers, booleans, None, and tuples, lists and dicts of those.
 
+    Parameters
+    ----------
+    G : PreparedGraph, NetworkX graph, SciPy sparse array or pandas DataFrame
+        The graph, which is saved with its attributes, positions and parallel edges.
+    path : path or binary file
+        Where to write it.
+    weight : str or None
+        As for `prepare`.
+    overwrite : bool
+        Replace the file even if this process has read it.
+
     Examples
     --------
     >>> ts.save_graph(nx.karate_club_graph(), "karate.treessl")
@@ -36,16 +48,17 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
     <PreparedGraph: 34 nodes, 78 edges, undirected>
     """
     graph = convert(G, weight)
-    names, attributes, display = graph.node_data
+    names, attributes, display, drawing = graph.node_data
     about = {
         "nodes": len(names) if isinstance(names, range) else _packed(list(names)),
         "attributes": [
             [_packed(title), _packed(list(values))] for title, values in attributes.items()
         ],
         "display": display,
+        "drawing": {name: _packed(list(values)) for name, values in drawing.items()},
         "report": graph.report.to_dict(),
     }
-    arrays = {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}
+    arrays = {"about": _as_json(about)} | (_record_arrays(graph.records()) if graph.records else {})
     for prefix, matrix in (("", graph.adjacency), ("arc_", graph.arcs)):
         if matrix is not None:
             arrays |= {prefix + name: values for name, values in matrix._asdict().items()}
@@ -60,6 +73,42 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
         pa.ipc.new_file(stream, table.schema, options=options) as out,
     ):
         out.write_table(table)
+
+
+def _as_json(value: Any) -> np.ndarray:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def _record_arrays(records: EdgeRecords) -> dict[str, np.ndarray]:
+    # Only exports use these attributes, and they would write a date, say, as text too.
+    attributes = [
+        [_packed(title, str), _packed(list(values), str)]
+        for title, values in records.attributes.items()
+    ]
+    arrays = {
+        "edge_source": records.source.astype(np.int32),
+        "edge_target": records.target.astype(np.int32),
+        "edge_weights": records.weights,
+        "edge_directed": None if records.directed is None else records.directed.view(np.uint8),
+        "edge_attributes": _as_json(attributes),
+    }
+    return {name: array for name, array in arrays.items() if array is not None}
+
+
+def _records(arrays: dict[str, np.ndarray], n: int) -> EdgeRecords:
+    """Decoded and checked only when an export asks, so that the graph opens at once."""
+    with parsed_as("a saved graph"):
+        attributes = dict(json.loads(arrays["edge_attributes"].tobytes(), object_hook=_unpacked))
+        source, target = arrays["edge_source"], arrays["edge_target"]
+        weights, directed = arrays.get("edge_weights"), arrays.get("edge_directed")
+        columns = (target, weights, directed, *attributes.values())
+        if any(column is not None and len(column) != len(source) for column in columns):
+            raise ValueError("its edges' columns differ in length")
+        if any(((end < 0) | (end >= n)).any() for end in (source, target)):
+            raise ValueError("an edge leads to no node")
+        return EdgeRecords(
+            source, target, weights, attributes, None if directed is None else directed > 0
+        )
 
 
 def open_stored(source: Source) -> PreparedGraph:
@@ -81,8 +130,16 @@ def open_stored(source: Source) -> PreparedGraph:
         arcs = _checked(arrays, "arc_", len(names)) if report.directed else None
         if not fingerprint(adjacency).symmetric:
             raise ValueError("its weights are not symmetric")
-        nodes = Nodes(names, attributes, about["display"] and tuple(about["display"]))
-        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), report)
+        display, drawing = about["display"] and tuple(about["display"]), about.get("drawing", {})
+        if any(
+            len(c) != len(names)
+            for c in (*attributes.values(), *drawing.values(), display or names)
+        ):
+            raise ValueError("an attribute has too few or too many values")
+        listed = {name: array for name, array in arrays.items() if name.startswith("edge_")}
+        records = partial(_records, listed, len(names)) if listed else None
+        nodes = Nodes(names, attributes, display, drawing)
+        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), report, records)
 
 
 def _checked_report(facts: dict[str, Any]) -> Report:
@@ -112,18 +169,24 @@ def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int) -> Csr:
     return matrix
 
 
-def _packed(value: Any) -> Any:
+def _refuse(value: Any) -> Any:
+    raise InputError(f"cannot save {value!r}: a name or attribute of type {type(value).__name__}")
+
+
+def _packed(value: Any, other: Callable[[Any], Any] = _refuse) -> Any:
+    """`value` as JSON can hold it; `other` gets whatever is of another type."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list):
-        return value if set(map(type, value)) <= {str, int} else list(map(_packed, value))
+        is_plain = set(map(type, value)) <= {str, int, float, type(None)}
+        return value if is_plain else [_packed(item, other) for item in value]
     if isinstance(value, tuple):
-        return {"tuple": _packed(list(value))}
+        return {"tuple": _packed(list(value), other)}
     if isinstance(value, dict):
-        return {"dict": _packed([list(pair) for pair in value.items()])}
-    raise InputError(f"cannot save {value!r}: a name or attribute of type {type(value).__name__}")
+        return {"dict": _packed([list(pair) for pair in value.items()], other)}
+    return other(value)
 
 
 def _unpacked(record: dict[str, Any]) -> Any:

@@ -1,119 +1,173 @@
-"""A graph with node attributes as GraphML or GEXF, for Gephi and Cytoscape."""
+"""A document as GraphML or GEXF, for Gephi and Cytoscape."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, repeat
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
 
 from ..runtime.errors import InputError
+from .document import Columns, Document, Edges, is_numeric
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_BATCH = 2**16
 
 
-class Document(NamedTuple):
-    ids: Sequence[str]
-    labels: Sequence[str]
-    colours: Sequence[str]  # "#rrggbb"
-    attributes: Mapping[str, Sequence[Any]]
-    edges: tuple[np.ndarray, np.ndarray, np.ndarray]
-    directed: bool
+class _Column(NamedTuple):
+    title: str  # escaped
+    kind: str  # its XML type
+    values: Sequence[Any]
+
+    def marked_up(self, before: str, after: str) -> Iterator[str]:
+        """Each value between these texts, and "" where there is none."""
+        write = _WRITERS[self.kind]
+        return ("" if v is None else before + write(v) + after for v in _each(self.values))
 
 
 def graphml_lines(document: Document) -> Iterator[str]:
-    red, green, blue = (
-        np.array([_rgb(colour) for colour in document.colours]).reshape(-1, 3).T.tolist()
-    )
-    drawing = {"label": document.labels, "color": document.colours, "r": red, "g": green, "b": blue}
-    columns = _typed_columns({**drawing, **document.attributes})
-    ids = list(map(_text, document.ids))
+    red, green, blue = np.array(list(map(_rgb, document.colours))).reshape(-1, 3).T.tolist()
+    painted = _typed({"label": document.labels, "color": document.colours})
+    painted += [_Column(*part) for part in zip("rgb", repeat("int"), (red, green, blue))]
+    of_nodes = painted + _typed(document.drawing | document.attributes)
+    edges, ids = document.edges, list(map(_text, document.ids))
+    of_edges = _typed(edges.attributes)
     yield f'{_DECLARATION}<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    # Gephi knows its drawing attributes by their key ids.
-    keys = [title if title in drawing else f"d{at}" for at, (title, _, _) in enumerate(columns)]
-    for key, (title, kind, _) in zip(keys, columns, strict=True):
-        kind = "int" if key in "rgb" else kind
-        yield f'<key id="{key}" for="node" attr.name="{title}" attr.type="{kind}"/>\n'
-    yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
-    yield f'<graph edgedefault="{_direction(document)}">\n'
-    for name, *cells in zip(ids, *(cells for _, _, cells in columns), strict=True):
-        data = "".join(
-            f'<data key="{key}">{cell}</data>'
-            for key, cell in zip(keys, cells, strict=True)
-            if cell is not None
-        )
-        yield f'<node id="{name}">{data}</node>\n'
-    for u, v, weight in _edges(document):
-        yield (
-            f'<edge source="{ids[u]}" target="{ids[v]}"><data key="weight">{weight}</data></edge>\n'
-        )
+    data: dict[str, list[Iterator[str]]] = {"node": [], "edge": []}
+    for owner, columns in (("node", of_nodes), ("edge", of_edges)):
+        for at, column in enumerate(columns):
+            # Gephi knows these by their keys, and would take a key "d3" for the label.
+            is_known = column.title == "weight" if owner == "edge" else at < len(painted)
+            key = column.title if is_known else f"{owner[0]}{at}"
+            declared = f'attr.name="{column.title}" attr.type="{column.kind}"'
+            yield f'<key id="{key}" for="{owner}" {declared}/>\n'
+            data[owner].append(column.marked_up(f'<data key="{key}">', "</data>"))
+    yield f'<graph edgedefault="{_usual_direction(edges)}">\n'
+    for name, *cells in zip(ids, *data["node"], strict=True):
+        yield f'<node id="{name}">{"".join(cells)}</node>\n'
+    for start, *cells in zip(
+        _edge_tags(edges, ids, ' directed="true"'), *data["edge"], strict=True
+    ):
+        yield f"{start}>{''.join(cells)}</edge>\n"
     yield "</graph>\n</graphml>\n"
 
 
 def gexf_lines(document: Document) -> Iterator[str]:
     """Version 1.2, which both Gephi and NetworkX read."""
-    columns, ids = _typed_columns(document.attributes), list(map(_text, document.ids))
+    edges, ids = document.edges, list(map(_text, document.ids))
+    in_tag, of_edges = _gexf_edge_columns(edges)
     space = "http://www.gexf.net/1.2draft"
     yield f'{_DECLARATION}<gexf xmlns="{space}" xmlns:viz="{space}/viz" version="1.2">\n'
-    yield f'<graph defaultedgetype="{_direction(document)}" mode="static">\n'
-    yield '<attributes class="node">\n'
-    for at, (title, kind, _) in enumerate(columns):
-        yield f'<attribute id="{at}" title="{title}" type="{kind}"/>\n'
-    yield "</attributes>\n<nodes>\n"
-    rows = zip(
-        ids, document.labels, document.colours, *(cells for _, _, cells in columns), strict=True
-    )
-    for name, label, colour, *cells in rows:
-        values = "".join(
-            f'<attvalue for="{at}" value="{cell}"/>'
-            for at, cell in enumerate(cells)
-            if cell is not None
-        )
-        paint = '<viz:color r="{}" g="{}" b="{}"/>'.format(*_rgb(colour))
-        yield f'<node id="{name}" label="{_text(label)}">'
-        yield f"<attvalues>{values}</attvalues>{paint}</node>\n"
+    yield f'<graph defaultedgetype="{_usual_direction(edges)}" mode="static">\n'
+    values: dict[str, list[Iterator[str]]] = {"node": [], "edge": []}
+    for owner, columns in (("node", _typed(document.attributes)), ("edge", of_edges)):
+        if columns:
+            yield f'<attributes class="{owner}">\n'
+            for at, column in enumerate(columns):
+                yield f'<attribute id="{at}" title="{column.title}" type="{column.kind}"/>\n'
+                values[owner].append(column.marked_up(f'<attvalue for="{at}" value="', '"/>'))
+            yield "</attributes>\n"
+    yield "<nodes>\n"
+    for name, label, viz, *cells in zip(
+        ids, document.labels, _viz(document), *values["node"], strict=True
+    ):
+        yield f'<node id="{name}" label="{_text(label)}">{_attvalues(cells)}{viz}</node>\n'
     yield "</nodes>\n<edges>\n"
-    for at, (u, v, weight) in enumerate(_edges(document)):
-        yield f'<edge id="{at}" source="{ids[u]}" target="{ids[v]}" weight="{weight}"/>\n'
+    numbered = edges._replace(ids=range(len(edges.source))) if edges.ids is None else edges
+    own = (column.marked_up(f' {column.title}="', '"') for column in in_tag)
+    tags = map("".join, zip(_edge_tags(numbered, ids, ' type="directed"'), *own, strict=True))
+    for start, *cells in zip(tags, *values["edge"], strict=True):
+        yield f"{start}>{_attvalues(cells)}</edge>\n" if cells else f"{start}/>\n"
     yield "</edges>\n</graph>\n</gexf>\n"
 
 
-def _direction(document: Document) -> str:
-    return "directed" if document.directed else "undirected"
+def _gexf_edge_columns(edges: Edges) -> tuple[list[_Column], list[_Column]]:
+    """Those that the format has a place for in an edge's tag, and the others."""
+    in_tag: dict[str, _Column] = {}
+    others = []
+    for column in _typed(edges.attributes):
+        name = column.title.lower()
+        fits = name == "label" or (name == "weight" and column.kind in ("long", "double"))
+        if fits and name not in in_tag:
+            in_tag[name] = column._replace(title=name)
+        else:  # NetworkX cannot read an attribute called key, and has this name for it
+            others.append(
+                column._replace(title="networkx_key") if column.title == "key" else column
+            )
+    return list(in_tag.values()), others
 
 
-def _edges(document: Document) -> Iterator[tuple[int, int, float]]:
-    for start in range(0, len(document.edges[0]), 2**16):
-        yield from zip(
-            *(column[start : start + 2**16].tolist() for column in document.edges), strict=True
-        )
+def _attvalues(cells: list[str]) -> str:
+    return f"<attvalues>{''.join(cells)}</attvalues>" if any(cells) else ""
+
+
+def _viz(document: Document) -> Iterator[str]:
+    """Each node's colour, place, size and shape. GraphML from Gephi has these as attributes."""
+    drawing, attributes = document.drawing, document.attributes
+    if is_numeric(attributes.get("x")) and is_numeric(attributes.get("y")):
+        names = (name for name in ("x", "y", "z", "size") if is_numeric(attributes.get(name)))
+        drawing = {name: attributes[name] for name in names} | drawing
+    nothing = [None] * len(document.ids)
+    columns = (drawing.get(name, nothing) for name in ("x", "y", "z", "size", "shape"))
+    for colour, x, y, z, size, shape in zip(document.colours, *columns, strict=True):
+        tags = '<viz:color r="{}" g="{}" b="{}"/>'.format(*_rgb(colour))
+        if x is not None and y is not None:
+            tags += f'<viz:position x="{_number(x)}" y="{_number(y)}" z="{_number(z or 0.0)}"/>'
+        if size is not None:
+            tags += f'<viz:size value="{_number(size)}"/>'
+        yield tags if shape is None else f'{tags}<viz:shape value="{_text(shape)}"/>'
+
+
+def _usual_direction(edges: Edges) -> str:
+    """Mixed edges are undirected unless marked, which is the one way that Gephi Lite reads."""
+    return "directed" if edges.directed is True else "undirected"
+
+
+def _edge_tags(edges: Edges, ids: list[str], directed: str) -> Iterator[str]:
+    """The start of each edge's tag; `directed` marks an arc among undirected edges."""
+    none: Iterator[str] = repeat("")
+    names = none if edges.ids is None else (f' id="{_text(name)}"' for name in edges.ids)
+    is_mixed = isinstance(edges.directed, np.ndarray)
+    marks = (directed * is_arc for is_arc in _each(edges.directed)) if is_mixed else none
+    for u, v, name, mark in zip(
+        _each(edges.source), _each(edges.target), names, marks, strict=False
+    ):
+        yield f'<edge{name} source="{ids[u]}" target="{ids[v]}"{mark}'
+
+
+def _each(values: Any) -> Iterator[Any]:
+    """Python values, made a batch at a time from an array."""
+    if not isinstance(values, np.ndarray):
+        return iter(values)
+    starts = range(0, len(values), _BATCH)
+    return chain.from_iterable(values[start : start + _BATCH].tolist() for start in starts)
 
 
 def _rgb(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour[1:]))
 
 
-def _typed_columns(attributes: Mapping[str, Sequence[Any]]) -> list[tuple[str, str, list[Any]]]:
-    """Each attribute's title, its XML type, and its cells ready to write."""
-    columns = []
-    for title, values in attributes.items():
-        values = [value.item() if isinstance(value, np.generic) else value for value in values]
-        types = set(map(type, values)) - {type(None)}
-        kind = {(bool,): "boolean", (int,): "long"}.get(tuple(types), "string")  # type: ignore[arg-type]
-        kind = "double" if float in types and types <= {int, float} else kind
-        write: Any = {"string": _text, "boolean": lambda value: str(value).lower()}.get(
-            kind, _number
-        )
-        columns.append(
-            (_text(title), kind, [None if value is None else write(value) for value in values])
-        )
-    return columns
+def _typed(attributes: Columns) -> list[_Column]:
+    return [_Column(_text(title), _kind(values), values) for title, values in attributes.items()]
 
 
-def _number(value: float) -> str:
-    return str(value).replace("nan", "NaN").replace("inf", "Infinity")
+def _kind(values: Sequence[Any]) -> str:
+    is_typed = isinstance(values, np.ndarray) and values.dtype != object
+    types = set(map(type, values[:1] if is_typed else values)) - {type(None)}
+    if types and types <= {bool, np.bool_}:
+        return "boolean"
+    if not types or bool in types or not all(issubclass(kind, Real) for kind in types):
+        return "string"
+    return "long" if all(issubclass(kind, Integral) for kind in types) else "double"
+
+
+def _number(value: Any) -> str:
+    text = repr(float(value))
+    return {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}.get(text, text)
 
 
 def _text(value: Any) -> str:
@@ -125,3 +179,12 @@ def _text(value: Any) -> str:
             f"{text[:80]!r} has a control character that XML cannot hold; use CSV or Parquet"
         )
     return escape(text, _ENTITIES)
+
+
+_WRITERS: dict[str, Callable[[Any], str]] = {
+    "string": _text,
+    "boolean": lambda value: "true" if value else "false",
+    "int": str,
+    "long": str,
+    "double": _number,
+}

@@ -14,17 +14,21 @@ from .collector import Collector, Columns
 # A key with its value or opening bracket; a closing bracket; a comment; anything else.
 _ITEM = re.compile(r'(\w[\w.-]*+)\s*(?:(\[)|"([^"]*)"|([^\s\[\]"]+))|(\])|#[^\r\n]*|(\S)')
 _ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w+);")
+_GRAPHICS = "[graphics]"  # which no plain field can be called
+_DRAWING = {"x": "x", "y": "y", "z": "z", "w": "size", "fill": "color"}
 
 
 def read_gml(source: Source, weight: Hashable) -> EdgeList:
-    graph, directed, graphs = Collector(), None, 0
+    graph, directed, graphs = Collector(), False, 0  # undirected unless it says otherwise
     for kind, fields in _lists(source.text):
         if kind == "graph":
             graphs += 1
             if "directed" in fields:
                 directed = str(fields["directed"]).lower() in ("1", "true")
         elif kind == "node":
-            _keep(graph.node_values, graph.node(_take(fields, "id", kind)), fields)
+            node, drawn = graph.node(_take(fields, "id", kind)), fields.pop(_GRAPHICS, {})
+            _keep(graph.node_values, node, fields)
+            graph.draw(node, **{ours: drawn.get(key) for key, ours in _DRAWING.items()})
         elif kind == "edge":
             ends = _take(fields, "source", kind), _take(fields, "target", kind)
             _keep(graph.edge_values, graph.edge(*ends), fields)
@@ -50,6 +54,8 @@ def _lists(text: str) -> Iterator[tuple[str, dict[str, Any]]]:
             closed = stack.pop()
             if len(stack) == (1 if closed[0] == "graph" else 2):
                 yield closed
+            elif closed[0] == "graphics" and stack[-1][0] == "node":
+                stack[-1][1][_GRAPHICS] = closed[1]
         elif closing or stray:
             line = text.count("\n", 0, item.start()) + 1
             raise Unreadable(f"its GML has an unexpected {item[0]!r} on line {line}")

@@ -1,4 +1,4 @@
-"""GraphML. Nested graphs are flattened, and yEd's node labels are kept."""
+"""GraphML. Nested graphs are flattened, and yEd's node labels and places are kept."""
 
 from collections import defaultdict
 from typing import Any
@@ -59,11 +59,16 @@ class GraphML(XmlReader):
             directed = _STATED.get(attributes["directed"].lower(), directed)
         edge = self.graph.edge(attributes["source"], attributes["target"], directed)
         self._open.append((self._of_edges, edge))
+        if "id" in attributes:
+            self.graph.edge_ids[edge] = attributes["id"]
+
+    def open_port(self, _: Any) -> None:
+        self._open.append((defaultdict(dict), 0))  # its data are its own, not its node's
 
     def close_node(self) -> None:
         self._open.pop()
 
-    close_edge = close_node
+    close_edge = close_port = close_node
 
     def open_hyperedge(self, _: Any) -> None:
         raise InputError("it has hyperedges; only edges between two nodes can be read")
@@ -83,6 +88,13 @@ class GraphML(XmlReader):
         if (text := self.heard().strip()) and values is self._of_nodes:
             self.graph.node_values["label"].setdefault(number, text)
 
+    def open_Geometry(self, attributes: dict[str, str]) -> None:
+        values, number = self._open[-1]
+        if values is self._of_nodes:
+            self.graph.draw(
+                number, x=attributes.get("x"), y=attributes.get("y"), size=attributes.get("width")
+            )
+
     def resolve(self) -> None:
         graph = self.graph
         for kind, found, values, defaults in (
@@ -95,8 +107,7 @@ class GraphML(XmlReader):
                 if "yfiles.type" in key:
                     continue
                 title, cells = key["attr.name"], found.pop(name, {})
-                if kind == "node":
-                    cells = {at: typed(text, key.get("attr.type")) for at, text in cells.items()}
+                cells = {at: typed(text, key.get("attr.type")) for at, text in cells.items()}
                 if cells:
                     values[title] = values[title] | cells if title in values else cells
                 if (default := typed(key.get("default", ""), key.get("attr.type"))) is not None:

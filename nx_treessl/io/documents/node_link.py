@@ -27,9 +27,11 @@ def read_json(source: Source, weight: Hashable) -> EdgeList:
     id_key = _id_key(nodes, edges)
     for at, node in enumerate(nodes):
         number = graph.node(_name(node.pop(id_key)) if id_key else str(at))
+        if isinstance(node.get("position"), dict):  # Cytoscape's
+            position = node.pop("position")
+            graph.draw(number, x=position.get("x"), y=position.get("y"))
         for key, value in node.items():
-            if not isinstance(value, dict | list):
-                graph.node_values[key][number] = value
+            graph.node_values[key][number] = value
     ends = [_ends(edge, id_key) for edge in edges]
     names, flat = list(graph.number), [end for pair in ends for end in pair]
     by_position = all(type(end) is int and 0 <= end < len(names) for end in flat) and not all(
@@ -37,7 +39,9 @@ def read_json(source: Source, weight: Hashable) -> EdgeList:
     )
     name: Any = names.__getitem__ if by_position else _name
     for (u, v), edge in zip(ends, edges, strict=True):
-        number = graph.edge(name(u), name(v), False if edge.get("undirected") is True else None)
+        number = graph.edge(
+            name(u), name(v), False if edge.pop("undirected", None) is True else None
+        )
         for key, value in edge.items():
             graph.edge_values[key][number] = value
     return graph.finish(weight, directed)
@@ -85,9 +89,13 @@ def _records(items: Any) -> list[Record]:
             item = dict(zip(("source", "target", "weight"), item, strict=False))
         elif not isinstance(item, dict):
             item = {"id": item}
-        for key in ("data", "attributes"):
-            if isinstance(item.get(key), dict):
-                item = item.pop(key) | item
+        if isinstance(item.get("data"), dict):
+            item = item.pop("data") | item
+        if isinstance(item.get("attributes"), dict):
+            # There the key names the node or edge, and any attribute is only an attribute.
+            taken = {"id", *item} if "key" in item else item
+            own = item.pop("attributes").items()
+            item |= {f"original_{name}" if name in taken else name: value for name, value in own}
         records.append(item)
     return records
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Hashable, Iterator
+from itertools import takewhile
 from typing import Any
 
+from ...columns.cells import is_number
 from ...convert.edge_list import EdgeList
 from ...runtime.errors import InputError
 from ..limits import numbered_nodes
 from ..source import Source
 from .collector import Collector
+from .xml import typed
 
 _VERTEX = re.compile(r'(\S+)\s*(?:"(.*?)"(?=\s|$)|(\S*))')
 Lines = list[tuple[int, str]]
@@ -19,8 +22,10 @@ def read_pajek(source: Source, weight: Hashable) -> EdgeList:
     for name, rest, lines in _sections(source.text):
         if name in ("partition", "vector", "permutation", "cluster"):
             column = rest.strip('"') or name
+        elif name == "network":
+            column = None
         elif name == "vertices" and column is not None:
-            values = (value for _, line in lines for value in line.split())
+            values = (_typed(value) for _, line in lines for value in line.split())
             network.graph.node_values[column] = dict(enumerate(values))
         elif name == "vertices":
             network.add_vertices(rest.split(), lines)
@@ -28,9 +33,13 @@ def read_pajek(source: Source, weight: Hashable) -> EdgeList:
             network.add_edges(lines, name.startswith("arcs"), name.endswith("list"))
         elif name == "matrix":
             network.add_matrix(lines)
-        elif name not in ("network", "description"):
+        elif name != "description":
             raise InputError(f"*{name[:40]} is not a Pajek section that can be read")
     return network.graph.finish(weight, None)
+
+
+def _typed(value: str) -> Any:
+    return typed(value, "int" if value.lstrip("-").isdecimal() else "double")
 
 
 def _sections(text: str) -> Iterator[tuple[str, str, Lines]]:
@@ -64,6 +73,8 @@ class _Network:
             if label := vertex[2] or vertex[3]:
                 node = self.graph.number[self._known(vertex[1], number)]
                 self.graph.node_values["label"][node] = label
+                place = takewhile(is_number, line[vertex.end() :].split())
+                self.graph.draw(node, **dict(zip("xyz", place, strict=False)))
 
     def add_edges(self, lines: Lines, directed: bool, as_lists: bool) -> None:
         for number, line in lines:
@@ -77,7 +88,7 @@ class _Network:
                 edge = self.graph.edge(source, self._known(word, number), directed)
                 # Drawing options, which may follow instead, come in pairs such as "c Blue".
                 if not as_lists and words[2:] and not (words[2].isalpha() and words[3:]):
-                    self.graph.edge_values["weight"][edge] = words[2]
+                    self.graph.edge_values["weight"][edge] = typed(words[2], "double")
 
     def add_matrix(self, lines: Lines) -> None:
         names, cells = list(self.graph.number), " ".join(line for _, line in lines).split()
@@ -87,7 +98,7 @@ class _Network:
         for at, cell in enumerate(cells):
             if cell.strip("0."):
                 edge = self.graph.edge(rows[at // len(columns)], columns[at % len(columns)])
-                self.graph.edge_values["weight"][edge] = cell
+                self.graph.edge_values["weight"][edge] = typed(cell, "double")
 
     def _known(self, word: str, line: int) -> str:
         name = word.lstrip("0") or "0"

@@ -20,6 +20,7 @@ from ..options import Options
 from .edge_rows import read_edge_rows
 from .names import case_twins
 from .table import COMMENT, Purpose, Table, as_text
+from .values import TypedColumns
 
 _KINDS = {"directed": True, "undirected": False, "mutual": False}
 _STATED = {
@@ -52,6 +53,12 @@ def read_edges(table: Table, options: Options) -> EdgeList:
     )
     nodes, direction = Nodes(tuple(rows.names.to_pylist())), stated_direction(rows.table)
     edges = EdgeList(nodes, rows.source, rows.target, rows.weights, direction, report=report)
+    states_direction = (
+        first_named(table.names, ["type"]) if isinstance(direction, np.ndarray) else None
+    )
+    edges.attributes = TypedColumns(
+        rows.table, {*columns.not_attributes, states_direction}, options
+    )
     if rows.table is not table:  # the rows that were left out leave names that no edge uses
         edges = edges.in_order_of_appearance()
     return edges.with_two_kinds(columns.kinds) if columns.kinds else edges

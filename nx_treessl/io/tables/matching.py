@@ -33,7 +33,7 @@ class NodeFinder:
 
     def display_name(self, cell: str) -> str | None:
         at, shown = self.find(cell), self.graph.display_names
-        return None if shown is None or at is None else shown[at]
+        return None if shown is None or at is None or at == _SEVERAL else shown[at]
 
     def match(self, cells: Sequence[str], match_by: str | None = None, title: Any = "") -> Found:
         """The node of each cell, all found in one way. `title` heads their column."""
@@ -116,15 +116,13 @@ class NodeFinder:
 
 
 def way_shown(table: Table, nodes: int, finder: NodeFinder) -> str | None:
-    """ "id" if a ``label`` column beside the ids has the display names that go with them."""
+    """The way "id", if a ``label`` column has the display names that go with those ids."""
     at = first_named(table.names, ["label"])
-    if at in (None, nodes) or finder.graph.display_names is None:
+    if at is None or at == nodes or finder.graph.display_names is None:
         return None
-    rows = zip(table.cells(nodes, HEAD_ROWS), table.cells(at or 0, HEAD_ROWS), strict=True)
-    are_ids = all(
-        finder.display_name(cell) == tidy(name, table.is_delimited) != cell for cell, name in rows
-    )
-    return "id" if are_ids else None
+    expected = [finder.display_name(cell) or "" for cell in table.cells(nodes, HEAD_ROWS)]
+    shown = [tidy(cell, table.is_delimited) for cell in table.cells(at, HEAD_ROWS)]
+    return "id" if shown == expected else None
 
 
 def first_few(names: Sequence[Any]) -> str:

@@ -1,5 +1,6 @@
 """A table with a row per node: on its own, or joined to a graph."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +20,7 @@ from ..options import Options
 from .matching import Found, NodeFinder, way_shown
 from .names import among, tidy
 from .table import COMMENT, Purpose, Table
-from .values import typed_column
+from .values import TypedColumns
 from .workbook import NODE_SHEETS
 
 if TYPE_CHECKING:
@@ -42,18 +43,16 @@ def with_node_table(graph: PreparedGraph, table: Table, options: Options) -> Pre
     rows = np.full(len(graph) + len(added), -1)
     rows[[next(new_numbers) if at is None else at for at in found]] = np.arange(len(names))
 
-    def by_node(cells: list[Any]) -> tuple[Any, ...]:
+    def by_node(cells: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(map([*cells, None].__getitem__, rows.tolist()))
 
     nodes = graph.node_data.extended(added)
-    others = table.titles(without=[ids.at])
-    attributes: dict[Any, Any] = {
-        title: by_node(typed_column(table, table.columns[at], options).to_pylist())
-        for at, title in others.items()
-    }
+    others = TypedColumns(table, [ids.at], options)
+    attributes = {title: by_node(values) for title, values in others.items()}
     nodes = nodes._replace(attributes={**nodes.attributes, **attributes})
-    if (at := first_named(list(others.values()), DISPLAY_NAMES)) is not None:
-        shown = by_node([tidy(cell, table.is_delimited) for cell in table.cells(list(others)[at])])
+    if (at := first_named(list(others), DISPLAY_NAMES)) is not None:
+        cells = table.cells(list(others.positions.values())[at])
+        shown = by_node([tidy(cell, table.is_delimited) for cell in cells])
         earlier = nodes.display or [None] * len(shown)
         nodes = nodes._replace(display=tuple(a or b for a, b in zip(shown, earlier, strict=True)))
     return with_nodes(graph, nodes, replace(graph.report, node_column=str(ids.name)))
@@ -74,11 +73,8 @@ def to_frame(table: Table, options: Options, graph: PreparedGraph | None) -> "pd
         if ids is not None:
             table, _, index = _named_rows(table, ids)
             _check_listed_once(table, index, index)
-    titles = table.titles(without=[ids.at] if ids else [])
-    columns = {
-        title: typed_column(table, table.columns[at], options).to_pandas().array
-        for at, title in titles.items()
-    }
+    others = TypedColumns(table, [ids.at] if ids else [], options)
+    columns = {title: others.array(title).to_pandas().array for title in others}
     name = (ids.name or None) if ids and table.has_header else None
     return pd.DataFrame(columns, pd.Index(index, name=name, tupleize_cols=False))
 

@@ -73,7 +73,7 @@ class Table:
         """A column as text, with "" for missing values."""
         return as_text(self.columns[column][:rows]).to_pylist()
 
-    def titles(self, without: Collection[int]) -> dict[int, str]:
+    def titles(self, without: Collection[int | None]) -> dict[int, str]:
         """A different name for each of the other columns."""
         titles: dict[int, str] = {}
         taken = set(self.names)

@@ -1,5 +1,6 @@
-"""A column of attributes, with numbers as numbers and gaps as nulls."""
+"""Columns of attributes, with numbers as numbers and gaps as nulls."""
 
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ from ..arrow import from_numpy, from_texts
 from ..options import Options
 from .names import among, tidy
 from .numbers import numbers_from_text
-from .table import Table, as_text
+from .table import Table
 
 _INTEGER = r"^-?(0|[1-9]\d*)$"
 # With no leading zero or plus sign, which mark a code or a telephone number.
@@ -25,16 +26,38 @@ _NUMBER = (
 _BOOLEAN = r"^(?i:true|false)$"
 
 
-def typed_column(table: Table, column: Any, options: Options) -> Any:
-    """One of the table's columns as an Arrow array. What is not surely a number stays text."""
-    if table.is_typed:
-        return _as_stored(column)
+class TypedColumns(Mapping[Hashable, Sequence[Any]]):
+    """Some columns of a table, converted when asked for. What is not surely a number stays text."""
+
+    def __init__(self, table: Table, without: Collection[int | None], options: Options) -> None:
+        self.positions = {title: at for at, title in table.titles(without).items()}
+        self._columns: Any = table.columns
+        if isinstance(table.columns, list):  # so that the memory of the others is freed
+            self._columns = {at: table.columns[at] for at in self.positions.values()}
+        self._is_typed = table.is_typed
+        self._options = options._replace(delimiter=table.report.delimiter)
+
+    def array(self, title: Any) -> Any:
+        column = self._columns[self.positions[title]]
+        return _as_stored(column) if self._is_typed else _from_text(column, self._options)
+
+    def __getitem__(self, title: Hashable) -> list[Any]:
+        return self.array(title).to_pylist()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.positions)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+
+def _from_text(column: Any, options: Options) -> Any:
     coded = pc.dictionary_encode(pc.utf8_trim_whitespace(column)).combine_chunks()
     cells, gaps = coded.dictionary, missing_markers(options.missing)
     if options.missing is None and among(cells, MISSING).any():
         gaps -= real_markers(set(cells.to_pylist()))
     is_filled = ~among(cells, gaps)
-    values = _typed(cells.filter(from_numpy(is_filled)), table, options.decimal)
+    values = _typed(cells.filter(from_numpy(is_filled)), options)
     with_gap = pa.concat_arrays([values, pa.nulls(1, values.type)])
     places = np.where(is_filled, is_filled.cumsum() - 1, len(values))
     return with_gap.take(from_numpy(places).take(coded.indices))
@@ -51,7 +74,7 @@ def _as_stored(column: Any) -> Any:
     return column
 
 
-def _typed(cells: Any, table: Table, decimal: str | None) -> Any:
+def _typed(cells: Any, options: Options) -> Any:
     def all_match(pattern: str) -> bool:
         return bool(pc.all(pc.match_substring_regex(cells, pattern)).as_py())
 
@@ -61,7 +84,9 @@ def _typed(cells: Any, table: Table, decimal: str | None) -> Any:
         if all_match(_BOOLEAN):
             return cells.cast(pa.bool_())
         if all_match(_NUMBER) and "-" not in cells.to_pylist():
-            numbers = numbers_from_text(pa.chunked_array([cells]), decimal, table.report.delimiter)
+            numbers = numbers_from_text(
+                pa.chunked_array([cells]), options.decimal, options.delimiter
+            )
             if np.isfinite(numbers).all():
                 return from_numpy(numbers)
-    return from_texts(tidy(cell, table.is_delimited) for cell in as_text(cells).to_pylist())
+    return from_texts(tidy(cell, options.delimiter is not None) for cell in cells.to_pylist())
