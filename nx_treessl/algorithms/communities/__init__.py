@@ -13,12 +13,19 @@ from ...prediction import Prediction
 from ...runtime.checks import RandomSeed, check_integer, resolve_seed
 from ...runtime.errors import InputError
 from .levels import first_level
+from .likeness import with_likeness
 from .model import Communities
-from .search import NoStructureWarning, search, search_for
+from .scales import other_counts
+from .search import search, search_for
+from .significance import has_structure
 from .summary import summarize_communities
 from .typical import typical_members
 
 __all__ = ["NoStructureWarning", "find_communities", "summarize_communities"]
+
+
+class NoStructureWarning(UserWarning):
+    """`find_communities` found no more than chance gives any graph."""
 
 
 def find_communities(
@@ -40,8 +47,7 @@ def find_communities(
     G : NetworkX graph, SciPy sparse array or PreparedGraph
         Weights are similarities. A directed graph is used as W = A + Aᵀ.
     n : int, optional
-        The number of communities. By default it is chosen for the graph, and then no
-        community spans two components.
+        The number of communities. By default it is chosen for the graph.
     features : DataFrame, array, list of attribute names or True, optional
         What is known of the nodes, as in `classify`. It counts as far as it agrees with the links.
     weight : str or None
@@ -77,18 +83,28 @@ def find_communities(
     nodes = first_level(graph.adjacency)
     if not len(nodes.links.indices):
         raise InputError("the graph is empty: it has no edges to find communities by")
+    if encoded and encoded.names:
+        nodes = with_likeness(nodes, encoded, np.random.default_rng(fixed))
 
     stream = np.array([fixed], np.uint64)
-    found = search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
-    labels, confidence, scores = found.membership
-    if not found.has_structure:
-        warnings.warn(NoStructureWarning(), stacklevel=2)
-    if found.strays:
-        warnings.warn(
-            f"{found.strays:,} nodes are in components too small to be one of {n:,} communities; "
-            "they were put in the smallest, with a confidence of 0",
-            stacklevel=2,
+    membership, scales, searched = (
+        search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
+    )
+    labels, confidence, scores = membership
+    is_real = has_structure(searched, [partition for _, partition in scales], stream)
+    if not is_real:
+        message = (
+            "this graph shows no community structure: a random graph with the same degrees "
+            "divides about as well, so these groups may mean nothing"
         )
+        warnings.warn(message, NoStructureWarning, stacklevel=2)
+    if strays := len(graph) - searched.links.n:
+        message = (
+            f"components too small to count among {n:,} communities were put in the smallest, "
+            f"with a confidence of 0: {strays:,} of the {len(graph):,} nodes"
+        )
+        warnings.warn(message, stacklevel=2)
     typical = typical_members(nodes, labels, confidence)
     seeds = Seeds(typical, labels[typical].astype(np.int64), tuple(range(scores.shape[1])))
-    return Prediction(Communities(graph, seeds, found, encoded, fixed))
+    others = other_counts(scales, len(seeds.classes)) if is_real else []
+    return Prediction(Communities(graph, seeds, membership, others, is_real, encoded, fixed))

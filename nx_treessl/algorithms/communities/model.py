@@ -12,7 +12,7 @@ from ...labels import Seeds
 from ...prediction.model import Model, Outcome
 from ..automatic import classify
 from ..generalized import Generalized
-from .search import Found
+from .membership import Membership
 from .weights import modularity
 
 _SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
@@ -22,7 +22,9 @@ _SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
 class Communities(Model):
     graph: PreparedGraph
     seeds: Seeds
-    found: Found
+    membership: Membership
+    other_counts: list[int]
+    has_structure: bool
     features: Features | None
     seed: int
 
@@ -31,12 +33,12 @@ class Communities(Model):
             "name": "find_communities",
             "seed": self.seed,
             "modularity": self._modularity,
-            "other_counts": list(self.found.other_counts),
-            "has_structure": self.found.has_structure,
+            "other_counts": list(self.other_counts),
+            "has_structure": self.has_structure,
         }
 
     def predict(self, rows: np.ndarray | None = None) -> Outcome:
-        labels, confidence, scores = self.found.membership
+        labels, confidence, scores = self.membership
         tied = np.zeros(len(labels), bool)
         return Outcome(scores, labels.copy(), confidence.copy(), tied).at(rows)
 
@@ -48,8 +50,8 @@ class Communities(Model):
 
     def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:
         """The seeds were chosen for their communities, so nothing speaks against them."""
-        return self.seeds.labels, self.found.membership.confidence[self.seeds.nodes]
+        return self.seeds.labels, self.membership.confidence[self.seeds.nodes]
 
     @cached_property
     def _modularity(self) -> float:
-        return modularity(self.graph, self.found.membership.labels)
+        return modularity(self.graph, self.membership.labels)

@@ -1,5 +1,6 @@
 """From a matrix of links to communities."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,38 +12,30 @@ from .levels import Level, first_level
 from .membership import Membership, weigh_membership
 from .moves import improve
 from .partition import Partition, best_of
-from .scales import Scale, choose_scale, descend, other_counts
-from .significance import has_structure
+from .scales import Scale, choose_scale, descend
 
 _NOTABLE_COMPONENT = (
     0.1  # of an even share of the nodes; a smaller one gets no community of its own
 )
 
 
-class NoStructureWarning(UserWarning):
-    """The graph has no communities beyond those that chance gives any graph."""
-
-    def __str__(self) -> str:
-        return (
-            "this graph shows no community structure: a random graph with the same degrees "
-            "divides about as well, so these groups may mean nothing"
-        )
-
-
 class Found(NamedTuple):
-    membership: Membership
-    other_counts: list[int]
-    has_structure: bool
-    strays: int = 0  # nodes with no path to the community that they were put in
+    membership: Membership  # the largest community first
+    scales: list[Scale]
+    searched: Level  # the nodes that the scales divide
 
 
-def search(nodes: Level, stream: np.ndarray) -> Found:
-    """The communities at the scale that suits the graph."""
+def search(nodes: Level, stream: np.ndarray, least_modularity: float = -math.inf) -> Found:
+    """The communities at the scale that suits the graph.
+
+    Only scales with `least_modularity` times the highest modularity are considered.
+    """
     scales = descend(nodes, stream)
-    resolution, partition = choose_scale(scales)
+    floor = least_modularity * max(partition.modularity for _, partition in scales)
+    resolution, partition = choose_scale([s for s in scales if not s.partition.modularity < floor])
     labels = improve(nodes, partition.labels, min(resolution, partition.resolution), stream)
     partition = best_of([Partition.on(nodes, labels), partition])
-    return _judged(weigh_membership(nodes, partition, keep=False), nodes, scales, stream)
+    return Found(weigh_membership(nodes, partition, keep=False).by_size(), scales, nodes)
 
 
 def search_for(nodes: Level, n: int, stream: np.ndarray) -> Found:
@@ -50,14 +43,8 @@ def search_for(nodes: Level, n: int, stream: np.ndarray) -> Found:
     is_kept = _notable(traverse(nodes.links).component, n)
     main = nodes if is_kept.all() else first_level(nodes.links.induced(np.flatnonzero(is_kept)))
     partition, scales = divide(main, n, stream)
-    found = _judged(weigh_membership(main, partition, keep=True), main, scales, stream)
-    return found if main is nodes else _with_strays(found, is_kept)
-
-
-def _judged(membership: Membership, nodes: Level, scales: list[Scale], stream: np.ndarray) -> Found:
-    if not has_structure(nodes, [partition for _, partition in scales], stream):
-        return Found(membership.by_size(), [], False)
-    return Found(membership.by_size(), other_counts(scales, membership.scores.shape[1]), True)
+    membership = weigh_membership(main, partition, keep=True).by_size()
+    return Found(membership if main is nodes else _with_strays(membership, is_kept), scales, main)
 
 
 def _notable(component: np.ndarray, n: int) -> np.ndarray:
@@ -69,11 +56,10 @@ def _notable(component: np.ndarray, n: int) -> np.ndarray:
     return np.isin(component, order[(sizes[order] >= least) | is_needed])
 
 
-def _with_strays(found: Found, is_kept: np.ndarray) -> Found:
-    kept, n = found.membership, len(is_kept)
-    labels = np.full(n, kept.labels.max(), np.int32)
-    confidence, indptr = np.zeros(n), np.append(0, is_kept.cumsum())
+def _with_strays(kept: Membership, is_kept: np.ndarray) -> Membership:
+    n, k = len(is_kept), kept.scores.shape[1]
+    labels, confidence = np.full(n, k - 1, np.int32), np.zeros(n)
     labels[is_kept], confidence[is_kept] = kept.labels, kept.confidence
-    arrays = kept.scores.data, kept.scores.indices, kept.scores.indptr[indptr]
-    membership = Membership(labels, confidence, sp.csr_array(arrays, (n, kept.scores.shape[1])))
-    return found._replace(membership=membership.by_size(), strays=n - len(kept.labels))
+    indptr = kept.scores.indptr[np.append(0, is_kept.cumsum())]
+    scores = sp.csr_array((kept.scores.data, kept.scores.indices, indptr), (n, k))
+    return Membership(labels, confidence, scores).by_size()

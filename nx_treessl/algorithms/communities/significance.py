@@ -25,7 +25,7 @@ def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray)
     links = nodes.links
     edges = len(links.indices) / 2
     if len(links.weights):  # a few heavy edges tell less than many even ones
-        edges *= 2 * edges / np.square(links.weights).sum()
+        edges = nodes.volumes.sum() ** 2 / (2 * np.square(links.weights).sum())
     if any(edges * partition.saving - partition.cost > _SURE for partition in partitions):
         return True
 

@@ -1,0 +1,82 @@
+"""Links between nodes with like features, as far as the features agree with the graph's own."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from ...features import Features
+from ...linalg.csr import Csr
+from ...linalg.product import multiply
+from ...runtime.progress import tracked
+from .levels import Level
+
+_DIRECTIONS = 32
+_NEIGHBOURS = 10
+_CANDIDATES = 6000  # a larger graph's nodes choose among a sample, so that time stays linear
+# The new links' weight against the graph's own: so much for each direction that agrees perfectly,
+# up to a limit. A few weak attributes then only tip the balance at nodes that the links leave open.
+_WEIGHT, _MOST_WEIGHT = 0.3, 2.0
+_TIE_BREAKERS, _TIE_BREAKING = 8, 0.2  # columns of noise, and their length against the features'
+
+
+def with_likeness(nodes: Level, features: Features, rng: np.random.Generator) -> Level:
+    """`nodes` with more links, or `nodes` itself if linked nodes are no more alike than others."""
+    rows, agreement = _agreeing_directions(nodes, features.embedding)
+    if not agreement:
+        return nodes
+    # Averaged over neighbours, noise says where a node is in the graph, and so settles which of
+    # the many nodes with the same few attributes are nearest.
+    noise = rng.standard_normal((len(rows), _TIE_BREAKERS), np.float32)
+    rows = np.hstack([_shortened(rows), noise * np.float32(_TIE_BREAKING / _TIE_BREAKERS**0.5)])
+    rows = (rows + multiply(nodes.links, rows)) / (1 + nodes.volumes[:, None]).astype("f4")
+    placed = np.flatnonzero(features.reduced.known | (nodes.volumes > 0))
+    nearest = _nearest(_shortened(rows), placed, rng)
+    share = min(_WEIGHT * agreement, _MOST_WEIGHT)
+    nearest *= share * nodes.volumes.sum() / (2 * nearest.sum())
+    # The total weight stays the same, since links that we made up are no further evidence.
+    links = Csr.from_scipy((nodes.links.to_scipy() + nearest + nearest.T) / (1 + share))
+    return nodes._replace(links=links, volumes=links.row_sums())
+
+
+def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, float]:
+    """Mixtures of the columns, each scaled by its correlation along links; and Σ correlation².
+
+    What chance would give is taken off each correlation, so that noise counts for nothing.
+    """
+    linked = nodes.volumes > 0
+    scale = np.where(linked, nodes.volumes, np.inf) ** -0.5
+    rows = rows - np.average(rows, axis=0, weights=np.sqrt(nodes.volumes)).astype(np.float32)
+    scaled = rows * scale[:, None].astype(np.float32)
+    along_links, axes = np.linalg.eigh((scaled.T @ multiply(nodes.links, scaled)).astype("f8"))
+    rows = rows @ axes[:, -_DIRECTIONS:].astype(np.float32)
+    variances = np.square(rows[linked]).sum(axis=0)
+    is_real = variances > 1e-6 * variances.max(initial=0)
+    correlations = along_links[-_DIRECTIONS:][is_real] / variances[is_real]
+    # With random columns, the largest correlation is about 2√columns of these deviations.
+    entries = nodes.links.values() * scale[nodes.links.rows()] * scale[nodes.links.indices]
+    deviation = np.linalg.norm(entries) / linked.sum()
+    excess = correlations - (2 * np.sqrt(len(axes)) + 3) * deviation
+    rows = rows[:, is_real] * excess.clip(0).astype(np.float32)
+    return rows[:, excess > 0], float(np.square(excess.clip(0)).sum())
+
+
+def _shortened(rows: np.ndarray) -> np.ndarray:
+    """Rows of length nearly 1, but for the shortest, whose direction means little."""
+    squares = np.square(rows).sum(axis=1, keepdims=True)
+    return rows / np.sqrt(squares + 0.1 * squares.mean())
+
+
+def _nearest(rows: np.ndarray, nodes: np.ndarray, rng: np.random.Generator) -> sp.csr_array:
+    """An arc from each of `nodes` to its nearest among them."""
+    from sklearn.neighbors import NearestNeighbors
+
+    # In a small graph, ten neighbours would be a large share of all nodes.
+    k = min(_NEIGHBOURS, int(len(nodes) ** 0.5 / 2)) + 1
+    parts = np.array_split(nodes, -(-len(nodes) // _CANDIDATES))
+    targets = []
+    for part in tracked("Comparing the features", parts, len(parts)):
+        sample = rng.choice(nodes, min(_CANDIDATES, len(nodes)), replace=False)
+        search = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(rows[sample])
+        targets.append(sample[search.kneighbors(rows[part], return_distance=False)].ravel())
+    ends = np.stack([nodes.repeat(k), np.concatenate(targets)])
+    ends = tuple(ends[:, ends[0] != ends[1]])
+    return sp.csr_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
