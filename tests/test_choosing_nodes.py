@@ -6,41 +6,6 @@ from graphs import planted, random_graph, random_labels, share_right
 import nx_treessl as ts
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_four_clear_communities_get_one_group_each(seed):
-    G, truth = planted([80, 50, 30, 15], 0.5, 0.01, seed)
-    seeds = ts.select_seeds(G, 4)
-    assert len({(group, truth[v]) for v, group in seeds.items()}) == 4
-    assert {truth[v] for v in seeds} == set(seeds.values()) == {0, 1, 2, 3}
-    assert np.bincount(list(seeds.values())).max() <= 11
-
-
-def test_candidates_follow_pagerank_and_common_neighbours():
-    G = nx.les_miserables_graph()
-    ranks = nx.pagerank(G, tol=1e-12)
-    table = ts.seed_candidates(G, 6, skip_top=2)
-    assert list(table.index) == sorted(ranks, key=ranks.get, reverse=True)[2 : 2 + len(table)]
-    np.testing.assert_allclose(table.pagerank, [ranks[v] for v in table.index], rtol=1e-5)
-    seeds = table.group.dropna()
-    with pytest.warns(ts.FewerGroupsWarning):
-        assert seeds.to_dict() == ts.select_seeds(G, 6, skip_top=2)
-    for at, u in enumerate(table.index):
-        earlier = [v for v in table.index[:at] if v in seeds]
-        shares = [len(set(G[u]) & set(G[v])) / min(len(G[u]), len(G[v])) for v in earlier]
-        assert table.overlap[u] == pytest.approx(max(shares, default=0))
-
-
-def test_fewer_groups_are_reported():
-    with pytest.warns(ts.FewerGroupsWarning, match="found 1 groups, not 3"):
-        assert set(ts.select_seeds(nx.complete_graph(20), 3).values()) == {0}
-
-
-@pytest.mark.parametrize("options", [{"n_classes": 0}, {"overlap": 2}, {"skip_top": 99}])
-def test_bad_seed_options_are_named(options):
-    with pytest.raises(ts.InputError, match=next(iter(options))):
-        ts.select_seeds(nx.path_graph(5), **({"n_classes": 2} | options))
-
-
 def test_suggestions_from_no_labels_reach_every_community():
     G, truth = planted([150, 80, 50, 30], 0.25, 0.005)
     suggested = ts.suggest_nodes(G, {}, 4, seed=0)

@@ -6,7 +6,6 @@ import numpy as np
 
 import nx_treessl as ts
 
-from ..algorithms.communities import find_communities, summarize_communities
 from .command import command, option
 from .features import features_options, load_features
 from .messages import say
@@ -37,7 +36,7 @@ _LISTED_COMMUNITIES, _LISTED_NAMES = 12, 3
 def communities(args: Namespace) -> None:
     """divide the graph into communities, with no labels"""
     kind, graph = check_prediction_output(args), load_graph(args)
-    found = find_communities(graph, args.n, features=load_features(args, graph), seed=args.seed)
+    found = ts.find_communities(graph, args.n, features=load_features(args, graph), seed=args.seed)
     write_prediction(args, found, kind)
     _describe(found)
 
@@ -49,7 +48,7 @@ def _describe(found: ts.Prediction) -> None:
     if others := method["other_counts"]:
         say(f"  these would also fit: {', '.join(f'-n {other}' for other in others)}")
     say("  class     nodes  closure  leading members, and marks")
-    summary = summarize_communities(found).head(_LISTED_COMMUNITIES)
+    summary = ts.summarize_communities(found).head(_LISTED_COMMUNITIES)
     for label, size, closure, leaders, marks in summary.itertuples():
         shown = graph.display_names or graph.nodes
         names = [shown[at] or graph.nodes[at] for at in graph.positions(leaders[:_LISTED_NAMES])]
@@ -61,7 +60,7 @@ def _describe(found: ts.Prediction) -> None:
 
 
 @command(
-    ["edges.csv --classes 4 --output seeds.csv"],
+    ["edges.csv --output seeds.csv", "edges.csv --classes 4 --overlap 0.25"],
     graph_options,
     output_options,
     option(
@@ -69,16 +68,14 @@ def _describe(found: ts.Prediction) -> None:
         "--classes",
         "--n-classes",
         type=int,
-        required=True,
         metavar="N",
-        help="groups to find",
+        help="groups to find (chosen for the graph)",
     ),
     option(
         "--overlap",
         type=float,
-        default=0.25,
         metavar="SHARE",
-        help="common neighbours to join a group (0.25)",
+        help="common neighbours to join a group, such as 0.25 (chosen for the graph)",
     ),
     option("--skip-top", type=int, default=0, metavar="N", help="top nodes to pass over"),
 )

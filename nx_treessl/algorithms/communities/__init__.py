@@ -15,7 +15,6 @@ from ...runtime.errors import InputError
 from .levels import first_level
 from .likeness import with_likeness
 from .model import Communities
-from .scales import other_counts
 from .search import search, search_for
 from .significance import has_structure
 from .summary import summarize_communities
@@ -82,16 +81,17 @@ def find_communities(
     encoded = encode_features(graph, features)
     nodes = first_level(graph.adjacency)
     if not len(nodes.links.indices):
-        raise InputError("the graph is empty: it has no edges to find communities by")
+        advice = "; make some from the features with similarity_graph" if encoded else ""
+        raise InputError(f"the graph is empty: it has no edges to find communities by{advice}")
     if encoded and encoded.names:
-        nodes = with_likeness(nodes, encoded, np.random.default_rng(fixed))
+        nodes = with_likeness(nodes, encoded, n, np.random.default_rng(fixed))
 
     stream = np.array([fixed], np.uint64)
-    membership, scales, searched = (
+    membership, partition, scales, searched = (
         search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
     )
     labels, confidence, scores = membership
-    is_real = has_structure(searched, [partition for _, partition in scales], stream)
+    is_real = has_structure(searched, [partition, *(each for _, each in scales)], stream)
     if not is_real:
         message = (
             "this graph shows no community structure: a random graph with the same degrees "
@@ -106,5 +106,4 @@ def find_communities(
         warnings.warn(message, stacklevel=2)
     typical = typical_members(nodes, labels, confidence)
     seeds = Seeds(typical, labels[typical].astype(np.int64), tuple(range(scores.shape[1])))
-    others = other_counts(scales, len(seeds.classes)) if is_real else []
-    return Prediction(Communities(graph, seeds, membership, others, is_real, encoded, fixed))
+    return Prediction(Communities(graph, seeds, membership, scales, is_real, encoded, fixed))

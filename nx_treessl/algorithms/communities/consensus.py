@@ -7,11 +7,11 @@ import scipy.sparse as sp
 
 from ...linalg.csr import Csr
 from ...runtime.jit import compiled
-from ...runtime.threads import each
+from ...runtime.threads import checkpoint, each
 from .levels import tally
 from .partition import Partition
 
-_ROUNDS = 8
+_ROUNDS = 8  # it starts near an answer, and has mostly stopped moving by then
 
 
 def consensus(witnesses: Sequence[Partition], starts: Sequence[Partition]) -> np.ndarray:
@@ -31,8 +31,10 @@ def consensus(witnesses: Sequence[Partition], starts: Sequence[Partition]) -> np
     columns = columns.astype(np.int32)
 
     def k_means(start: Partition) -> tuple[float, np.ndarray]:
+        """On the sphere. Also give the fit, which is the sum of the centres' lengths."""
         labels, k = start.labels[first], start.k
         for _ in range(_ROUNDS):
+            checkpoint()
             members = sp.csr_array(
                 (sizes * 1.0, (labels, np.arange(len(labels)))), (k, len(labels))
             )

@@ -8,28 +8,30 @@ from ...runtime.progress import tracked
 from ...runtime.threads import in_order
 from ...trees.union_find import find, join, leaders, singletons
 from .consensus import consensus
+from .descent import FIRST_RESOLUTION, descend
 from .levels import Level, merged
 from .partition import Partition, best_of
-from .scales import FIRST_RESOLUTION, Scale, descend
+from .scales import Scale
 
 _MOST_DESCENTS, _ENTRIES = 8, 4_000_000  # fewer descents where they would read more entries
 _SCALES = 7  # the coarsest with enough communities; finer ones cost time and add nothing
-_SOUND = 0.9
+_SOUND = 0.9  # of the evidence for n communities, which a finer scale needs to be heard
 
 
 def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Scale]]:
     """`n` communities of a graph with at most `n` components, and the scales of one descent."""
-    descents = min(max(_ENTRIES // len(nodes.links.indices), 1), _MOST_DESCENTS)
+    descents = nodes.affords(_MOST_DESCENTS, _ENTRIES)
     streams = np.random.default_rng(stream).integers(2**64, size=(descents, 1), dtype=np.uint64)
 
     def attempt(stream: np.ndarray) -> tuple[list[Scale], list[Partition], Partition]:
+        """The scales, those with enough communities, and the best `n` made from them."""
         scales, resolution = descend(nodes, stream, thorough=True), FIRST_RESOLUTION
         finer = scales
         while not (enough := [partition for _, partition in finer if partition.k >= n]):
             resolution *= 3  # in the end every node stays alone
             finer = descend(nodes, stream, resolution, thorough=True)
         enough = list({partition.k: partition for partition in enough}.values())[-_SCALES:]
-        start = best_of([absorb_smallest(nodes, partition, n) for partition in enough])
+        start = best_of([_absorb_smallest(nodes, partition, n) for partition in enough])
         if start.evidence > 0:  # finer scales that only cut up chance would mislead
             enough = [each for each in enough if each.evidence >= _SOUND * start.evidence]
         return scales, enough or [start], start
@@ -40,7 +42,7 @@ def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Sc
     return Partition.on(nodes, labels), scales[0]
 
 
-def absorb_smallest(nodes: Level, partition: Partition, n: int) -> Partition:
+def _absorb_smallest(nodes: Level, partition: Partition, n: int) -> Partition:
     """Join the smallest communities to their closest neighbours until `n` are left."""
     labels, groups = partition.labels, merged(nodes, partition.labels, partition.k)
     while (count := len(groups.sizes)) > n:

@@ -1,5 +1,6 @@
 """A graph whose nodes stand for groups of the original nodes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,11 @@ class Level(NamedTuple):
     volumes: np.ndarray  # the weight of all the links of each group's members
     inside: np.ndarray  # the part of that which stays in the group
     sizes: np.ndarray  # the members of each group
+    closest: float = math.inf  # no two groups gain by merging at a resolution above this
+
+    def affords(self, most: int, entries: int) -> int:
+        """How many passes over the links read about `entries` of them: from 1 to `most`."""
+        return min(max(entries // max(len(self.links.indices), 1), 1), most)
 
 
 def first_level(matrix: Csr) -> Level:
@@ -39,11 +45,11 @@ def merged(level: Level, labels: np.ndarray, count: int) -> Level:
     indptr, indices = np.zeros(count + 1, np.int64), np.empty(room + 1, np.int32)
     weights, totals = np.empty(room), np.zeros((4, count))
     members = np.empty(len(labels), np.int32)
-    used = _merge(*level, labels, members, indptr, indices, weights, totals)
+    used, closest = _merge(*level[:4], labels, members, indptr, indices, weights, totals)
     links = Csr(indptr, indices[:used], weights[:used])
     for array in links:  # as `Csr.of` does, at a fraction of its cost on small graphs
         array.setflags(write=False)
-    return Level(links, totals[0], totals[1], totals[2])
+    return Level(links, totals[0], totals[1], totals[2], closest)
 
 
 @inlined
@@ -85,21 +91,22 @@ def _merge(
     indices: np.ndarray,
     weights: np.ndarray,
     totals: np.ndarray,
-) -> int:
+) -> tuple[int, float]:
     # List the nodes label by label. Until a row is written, `indptr` holds where its members end.
     for node, label in enumerate(labels):
         totals[0, label] += volumes[node]
         totals[1, label] += inside[node]
         totals[2, label] += sizes[node]
         indptr[label + 1] += 1
-    start = 0
+    start, total = 0, 0.0
     for label in range(1, len(indptr)):
         indptr[label], start = start, start + indptr[label]
+        total += totals[0, label - 1]
     for node, label in enumerate(labels):
         members[indptr[label + 1]] = node
         indptr[label + 1] += 1
 
-    sums, at, used = totals[3], 0, 0
+    sums, at, used, closest = totals[3], 0, 0, 0.0
     for label in range(len(indptr) - 1):
         sums[label] = _FAINTEST**2  # not zero, so that the group is not listed as its own neighbour
         while at < indptr[label + 1]:
@@ -108,7 +115,11 @@ def _merge(
             at += 1
         totals[1, label] += sums[label]
         sums[label], indptr[label + 1] = 0, used
-        for entry in range(indptr[label], used):
+        most = 0.0
+        for entry in range(np.uint64(indptr[label]), np.uint64(used)):
             other = np.uint32(indices[entry])
             weights[entry], sums[other] = sums[other], 0
-    return used
+            ratio = weights[entry] / totals[0, other]
+            most = ratio if ratio > most else most
+        closest = max(closest, most * total / totals[0, label] if most else 0)
+    return used, closest

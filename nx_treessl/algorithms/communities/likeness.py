@@ -6,35 +6,51 @@ import scipy.sparse as sp
 from ...features import Features
 from ...linalg.csr import Csr
 from ...linalg.product import multiply
+from ...runtime.hashing import new_stream
 from ...runtime.progress import tracked
+from .descent import descend
 from .levels import Level
+from .scales import choose_scale
 
-_DIRECTIONS = 32
+_DIRECTIONS = 32  # the rest add more noise than they tell
 _NEIGHBOURS = 10
+_SHORT = 0.1  # of the mean squared length
 _CANDIDATES = 6000  # a larger graph's nodes choose among a sample, so that time stays linear
-# The new links' weight against the graph's own: so much for each direction that agrees perfectly,
-# up to a limit. A few weak attributes then only tip the balance at nodes that the links leave open.
-_WEIGHT, _MOST_WEIGHT = 0.3, 2.0
+# The new links' weight against the graph's own, if the features agreed perfectly with the links
+# in every direction that it takes to tell the communities apart; and the limit to that weight.
+# A few weak attributes then only tip the balance at nodes that the links leave open.
+_WEIGHT, _MOST_WEIGHT = 6.0, 2.0
+_ENOUGH_DIRECTIONS = 20  # to tell any number of communities apart
 _TIE_BREAKERS, _TIE_BREAKING = 8, 0.2  # columns of noise, and their length against the features'
 
 
-def with_likeness(nodes: Level, features: Features, rng: np.random.Generator) -> Level:
+def with_likeness(
+    nodes: Level, features: Features, n: int | None, rng: np.random.Generator
+) -> Level:
     """`nodes` with more links, or `nodes` itself if linked nodes are no more alike than others."""
     rows, agreement = _agreeing_directions(nodes, features.embedding)
     if not agreement:
         return nodes
-    # Averaged over neighbours, noise says where a node is in the graph, and so settles which of
-    # the many nodes with the same few attributes are nearest.
+    needed = np.clip((n or _apparent_count(nodes, rng)) - 1, 1, _ENOUGH_DIRECTIONS)
+    weight = min(_WEIGHT * agreement / needed, _MOST_WEIGHT)
+
+    # Each row gets the mean of its neighbourhood added. Noise that is treated so says where a node
+    # is in the graph, and settles which of many nodes with the same few attributes are nearest.
     noise = rng.standard_normal((len(rows), _TIE_BREAKERS), np.float32)
     rows = np.hstack([_shortened(rows), noise * np.float32(_TIE_BREAKING / _TIE_BREAKERS**0.5)])
-    rows = (rows + multiply(nodes.links, rows)) / (1 + nodes.volumes[:, None]).astype("f4")
+    rows += (rows + multiply(nodes.links, rows)) / (1 + nodes.volumes[:, None]).astype(np.float32)
     placed = np.flatnonzero(features.reduced.known | (nodes.volumes > 0))
     nearest = _nearest(_shortened(rows), placed, rng)
-    share = min(_WEIGHT * agreement, _MOST_WEIGHT)
-    nearest *= share * nodes.volumes.sum() / (2 * nearest.sum())
+    nearest *= weight * nodes.volumes.sum() / (2 * nearest.sum())
     # The total weight stays the same, since links that we made up are no further evidence.
-    links = Csr.from_scipy((nodes.links.to_scipy() + nearest + nearest.T) / (1 + share))
+    links = Csr.from_scipy((nodes.links.to_scipy() + nearest + nearest.T) / (1 + weight))
     return nodes._replace(links=links, volumes=links.row_sums())
+
+
+def _apparent_count(nodes: Level, rng: np.random.Generator) -> float:
+    """How many even communities the links alone amount to; 1 if they give no evidence of any."""
+    partition = choose_scale(descend(nodes, new_stream(rng))).partition
+    return 1 / partition.chance if partition.evidence > 0 else 1
 
 
 def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, float]:
@@ -62,7 +78,7 @@ def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, fl
 def _shortened(rows: np.ndarray) -> np.ndarray:
     """Rows of length nearly 1, but for the shortest, whose direction means little."""
     squares = np.square(rows).sum(axis=1, keepdims=True)
-    return rows / np.sqrt(squares + 0.1 * squares.mean())
+    return rows / np.sqrt(squares + _SHORT * squares.mean())
 
 
 def _nearest(rows: np.ndarray, nodes: np.ndarray, rng: np.random.Generator) -> sp.csr_array:
@@ -78,5 +94,5 @@ def _nearest(rows: np.ndarray, nodes: np.ndarray, rng: np.random.Generator) -> s
         search = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(rows[sample])
         targets.append(sample[search.kneighbors(rows[part], return_distance=False)].ravel())
     ends = np.stack([nodes.repeat(k), np.concatenate(targets)])
-    ends = tuple(ends[:, ends[0] != ends[1]])
-    return sp.csr_array((np.ones(len(ends[0])), ends), shape=(len(rows), len(rows)))
+    source, target = ends[:, ends[0] != ends[1]]
+    return sp.csr_array((np.ones(len(source)), (source, target)), shape=(len(rows), len(rows)))

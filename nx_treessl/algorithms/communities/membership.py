@@ -16,10 +16,11 @@ from ...runtime.jit import compiled, inlined
 from .levels import Level
 from .partition import Partition
 
-_SWEEPS, _SETTLED = 12, 0.01  # stop once fewer than this share of the nodes move
+_SETTLED = 0.01  # the share of the nodes that may still move in the last sweep
+_MOST_SWEEPS, _ENTRIES = 12, 4_000_000  # fewer sweeps where they would read more entries
 _LEAST_CONTRAST = 1.0  # with a smaller β, the largest community would draw in every node
 _LEAST_LEAD = 1e-6  # a vote of zero would leave its community unlisted
-_NEGLIGIBLE = 20.0  # log-odds
+_NEGLIGIBLE = 30.0  # log-odds
 
 
 class Membership(NamedTuple):
@@ -48,7 +49,7 @@ def weigh_membership(nodes: Level, partition: Partition, *, keep: bool) -> Membe
         state = labels, leads, confidence, np.zeros((4, k))
         return _vote(nodes.links, nodes.volumes, contrast, price, keep, *state, *table)
 
-    for _ in range(_SWEEPS):
+    for _ in range(nodes.affords(_MOST_SWEEPS, _ENTRIES)):
         if sweep(keep) <= _SETTLED * n:
             break
     is_left = np.bincount(labels) > 0

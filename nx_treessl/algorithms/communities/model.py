@@ -13,6 +13,7 @@ from ...prediction.model import Model, Outcome
 from ..automatic import classify
 from ..generalized import Generalized
 from .membership import Membership
+from .scales import Scale, other_counts
 from .weights import modularity
 
 _SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
@@ -23,17 +24,18 @@ class Communities(Model):
     graph: PreparedGraph
     seeds: Seeds
     membership: Membership
-    other_counts: list[int]
+    scales: list[Scale]
     has_structure: bool
     features: Features | None
     seed: int
 
     def describe(self) -> dict[str, Any]:
+        k = len(self.seeds.classes)
         return {
             "name": "find_communities",
             "seed": self.seed,
             "modularity": self._modularity,
-            "other_counts": list(self.other_counts),
+            "other_counts": other_counts(self.scales, k) if self.has_structure else [],
             "has_structure": self.has_structure,
         }
 

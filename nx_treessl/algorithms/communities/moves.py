@@ -9,6 +9,7 @@ import numpy as np
 from ...linalg.csr import Csr
 from ...runtime.hashing import below
 from ...runtime.jit import compiled, inlined
+from ...runtime.threads import checkpoint
 from .levels import Level, merged, tally
 
 _SWEEPS = 8  # later ones move few nodes, and whatever follows moves them anyway
@@ -18,50 +19,42 @@ _LEAST_GAIN = 1e-9  # of a node's volume; less may be rounding, and could go rou
 
 
 def move_nodes(
-    level: Level, labels: np.ndarray, resolution: float, stream: np.ndarray, *, keep: bool = False
+    level: Level,
+    labels: np.ndarray,
+    resolution: float,
+    stream: np.ndarray,
+    *,
+    sweeps: int = _SWEEPS,
 ) -> int:
-    """Move each node to its best community, renumber `labels` from 0 and return their count.
-
-    With `keep`, no community is left empty.
-    """
+    """Move each node to its best community, renumber `labels` from 0 and return their count."""
     n = len(labels)
     lists, sums, active = np.empty((3, n + 1), np.int32), np.zeros((2, n)), np.ones(n, bool)
-    at_once = 1 if level.links.is_large else _SWEEPS  # come back often enough for Ctrl-C
-    for _ in range(0, _SWEEPS, at_once):
-        count, settled = _move(
-            level.links,
-            level.volumes,
-            labels,
-            resolution,
-            keep,
-            at_once,
-            stream,
-            active,
-            lists,
-            sums,
-        )
+    at_once = 1 if level.links.is_large else sweeps  # come back often enough for Ctrl-C
+    for _ in range(0, sweeps, at_once):
+        checkpoint()
+        count, settled = _move(*level[:2], labels, resolution, at_once, stream, active, lists, sums)
         if settled:
             break
     return count
 
 
 def improve(
-    level: Level, labels: np.ndarray, resolution: float, stream: np.ndarray, *, keep: bool = False
-) -> np.ndarray:
-    """One pass of Leiden: move nodes, then ever larger well-linked parts of the communities."""
+    level: Level, labels: np.ndarray, resolution: float, stream: np.ndarray
+) -> tuple[np.ndarray, Level]:
+    """One pass of Leiden: move nodes, then ever larger well-linked parts of the communities.
+
+    Return the new labels, and the level with a node for each.
+    """
     labels, part_of = labels.copy(), np.arange(len(labels), dtype=np.int32)
-    while True:
-        n, count = len(labels), move_nodes(level, labels, resolution, stream, keep=keep)
-        if count == n:
-            break
+    while (count := move_nodes(level, labels, resolution, stream)) < (n := len(labels)):
         parts, lists, sums = np.empty(n, np.int32), np.empty((3, n + 1), np.int32), np.zeros((2, n))
-        count = _split(level.links, level.volumes, labels, resolution, stream, parts, lists, sums)
-        if count == n:
-            break
-        level, part_of = merged(level, parts, count), parts.take(part_of)
-        labels, finer = np.empty(count, np.int32), labels
+        part_count = _split(*level[:2], labels, resolution, stream, parts, lists, sums)
+        if part_count == n:
+            return labels.take(part_of), merged(level, labels, count)
+        level, part_of = merged(level, parts, part_count), parts.take(part_of)
+        labels, finer = np.empty(part_count, np.int32), labels
         labels[parts] = finer
-    return labels.take(part_of)
+    return labels.take(part_of), level
 
 
 @compiled
@@ -70,7 +63,6 @@ def _move(
     volumes: np.ndarray,
     labels: np.ndarray,
     resolution: float,
-    keep: bool,
     sweeps: int,
     stream: np.ndarray,
     active: np.ndarray,
@@ -79,11 +71,10 @@ def _move(
 ) -> tuple[int, bool]:
     """Sweep over the nodes whose neighbours have moved. Also say whether they have settled."""
     n, moved, total = len(labels), 0, 0.0
-    order, seen, members, weights, held = lists[0], lists[1], lists[2], sums[0], sums[1]
+    order, seen, numbers, weights, held = lists[0], lists[1], lists[2], sums[0], sums[1]
     for at in range(n):
-        members[at], held[at] = 0, 0
+        held[at] = 0
     for node in range(n):
-        members[labels[node]] += 1
         held[labels[node]] += volumes[node]
         total += volumes[node]
     _shuffle(order, n, stream)
@@ -91,7 +82,7 @@ def _move(
         moved = 0
         for node in order[:n]:
             own = labels[node]
-            if not active[node] or (keep and members[own] == 1):
+            if not active[node]:
                 continue
             active[node] = False
             count = tally(links, node, labels, weights, seen, 0)
@@ -105,8 +96,6 @@ def _move(
             held[best] += volumes[node]
             if best != own:
                 labels[node] = best
-                members[own] -= 1
-                members[best] += 1
                 moved += 1
                 for entry in range(
                     np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])
@@ -115,7 +104,7 @@ def _move(
                     active[other] |= labels[other] != best
         if moved <= _SETTLED * n:
             break
-    return _renumber(labels, members), moved <= _SETTLED * n
+    return _renumber(labels, numbers), moved <= _SETTLED * n
 
 
 @compiled

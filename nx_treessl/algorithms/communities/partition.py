@@ -12,6 +12,7 @@ from .levels import Level, merged
 # Halving the links that leave the communities is worth a fifth of the evidence, until they are
 # about `_CLOSED` of all links. Both were chosen on the ten graphs of docs/communities.md.
 _CLOSURE_POWER, _CLOSED = 1 / 3, 0.03
+ROUNDING = 1e-6  # less evidence or modularity than this is none
 
 
 class Partition(NamedTuple):
@@ -26,14 +27,14 @@ class Partition(NamedTuple):
     edges: float
     closure: float  # the share of the links' weight that stays inside the communities
     chance: float  # the closure if links fell at random: Σ (share of the volume)²
-    entropy: float  # of a node's community
+    entropy: float  # of a linked node's community
     saving: float  # the nats that knowing the communities saves in describing an edge
     cost: float  # the nats that it takes to describe the communities
 
     @classmethod
     def of(cls, labels: np.ndarray, communities: Level) -> "Partition":
         """`communities` is the level with a node for each label."""
-        return cls(labels, len(communities.sizes), *_measure(*communities[1:]))
+        return cls(labels, len(communities.sizes), *_measure(*communities[1:4]))
 
     @classmethod
     def on(cls, nodes: Level, labels: np.ndarray) -> "Partition":
@@ -69,23 +70,26 @@ class Partition(NamedTuple):
         Real graphs have groups within groups, and the evidence alone goes on rising down to
         groups much smaller than anyone would name.
         """
-        return self.evidence / (1 - self.closure + _CLOSED) ** _CLOSURE_POWER
+        return self.evidence / (self.rates[1] + _CLOSED) ** _CLOSURE_POWER
 
 
 def best_of(partitions: Sequence[Partition]) -> Partition:
     """By merit, or by modularity where the links are too few to give evidence for any."""
     best = max(partitions, key=lambda partition: partition.merit)
-    return best if best.evidence > 0 else max(partitions, key=lambda each: each.modularity)
+    return best if best.evidence > ROUNDING else max(partitions, key=lambda each: each.modularity)
 
 
 @compiled
 def _measure(volumes: np.ndarray, inside: np.ndarray, sizes: np.ndarray) -> tuple[float, ...]:
-    total = n = 0.0
+    total = n = k = 0.0
     for at, size in enumerate(sizes):
-        total, n = total + volumes[at], n + size
+        if volumes[at]:  # a lone node needs no describing
+            total, n, k = total + volumes[at], n + size, k + 1
     closure = chance = entropy = saving = 0.0
-    cost = -math.lgamma(len(sizes) + 1)  # the communities may be listed in any order
+    cost = -math.lgamma(k + 1)  # the communities may be listed in any order
     for at, size in enumerate(sizes):
+        if not volumes[at]:
+            continue
         kept, expected = inside[at] / total, (volumes[at] / total) ** 2
         closure, chance = closure + kept, chance + expected
         entropy -= size / n * math.log(size / n)

@@ -1,65 +1,66 @@
-"""From a matrix of links to communities."""
+"""From links to communities: the whole method, in order."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
 from ...linalg.traversal import traverse
+from ...runtime.progress import report
+from .descent import descend
 from .given_count import divide
 from .levels import Level, first_level
 from .membership import Membership, weigh_membership
 from .moves import improve
 from .partition import Partition, best_of
-from .scales import Scale, choose_scale, descend
+from .scales import Scale, choose_scale
+from .strays import in_notable_components, with_strays
 
-_NOTABLE_COMPONENT = (
-    0.1  # of an even share of the nodes; a smaller one gets no community of its own
-)
+_RETRIES = 2
+_FAINT_RESOLUTION = 0.85  # just below 1, where groups that chance has made come together
 
 
 class Found(NamedTuple):
     membership: Membership  # the largest community first
+    partition: Partition  # before the last votes
     scales: list[Scale]
-    searched: Level  # the nodes that the scales divide
+    searched: Level  # the nodes that `partition` and `scales` divide
 
 
-def search(nodes: Level, stream: np.ndarray, least_modularity: float = -math.inf) -> Found:
-    """The communities at the scale that suits the graph.
-
-    Only scales with `least_modularity` times the highest modularity are considered.
-    """
+def search(nodes: Level, stream: np.ndarray, modular: float = 0.0) -> Found:
+    """The communities at the scale that `choose_scale` picks, given `modular`."""
+    report("Finding communities")
     scales = descend(nodes, stream)
-    floor = least_modularity * max(partition.modularity for _, partition in scales)
-    resolution, partition = choose_scale([s for s in scales if not s.partition.modularity < floor])
-    labels = improve(nodes, partition.labels, min(resolution, partition.resolution), stream)
-    partition = best_of([Partition.on(nodes, labels), partition])
-    return Found(weigh_membership(nodes, partition, keep=False).by_size(), scales, nodes)
+    resolution, partition = choose_scale(scales, modular)
+    resolution = min(resolution, partition.resolution)
+    improved = Partition.of(*improve(nodes, partition.labels, resolution, stream))
+    partition = best_of([improved, partition])
+    if partition.evidence <= 0 and not modular:
+        partition = _retry_by_votes(nodes, partition, scales, stream)
+    membership = weigh_membership(nodes, partition, keep=False).by_size()
+    return Found(membership, partition, scales, nodes)
 
 
 def search_for(nodes: Level, n: int, stream: np.ndarray) -> Found:
-    """`n` communities. Components too small to get one join the smallest, with no confidence."""
-    is_kept = _notable(traverse(nodes.links).component, n)
-    main = nodes if is_kept.all() else first_level(nodes.links.induced(np.flatnonzero(is_kept)))
-    partition, scales = divide(main, n, stream)
-    membership = weigh_membership(main, partition, keep=True).by_size()
-    return Found(membership if main is nodes else _with_strays(membership, is_kept), scales, main)
+    """`n` communities. Components too small to get one join the smallest."""
+    is_kept = in_notable_components(traverse(nodes.links).component, n)
+    kept = nodes if is_kept.all() else first_level(nodes.links.induced(np.flatnonzero(is_kept)))
+    partition, scales = divide(kept, n, stream)
+    membership = weigh_membership(kept, partition, keep=True).by_size()
+    if kept is not nodes:
+        membership = with_strays(membership, is_kept)
+    return Found(membership, partition, scales, kept)
 
 
-def _notable(component: np.ndarray, n: int) -> np.ndarray:
-    """The nodes of at most `n` components, which hold at least `n` nodes."""
-    sizes = np.bincount(component)
-    order = np.argsort(-sizes, kind="stable")[:n]
-    least = max(_NOTABLE_COMPONENT * min(len(component) / n, sizes.max()), 2)
-    is_needed = sizes[order].cumsum() - sizes[order] < n
-    return np.isin(component, order[(sizes[order] >= least) | is_needed])
+def _retry_by_votes(
+    nodes: Level, partition: Partition, scales: list[Scale], stream: np.ndarray
+) -> Partition:
+    """Where links are barely above chance, weighed votes can find what plain moves cannot."""
 
+    def voted(start: Partition) -> np.ndarray:
+        return weigh_membership(nodes, start, keep=False).labels
 
-def _with_strays(kept: Membership, is_kept: np.ndarray) -> Membership:
-    n, k = len(is_kept), kept.scores.shape[1]
-    labels, confidence = np.full(n, k - 1, np.int32), np.zeros(n)
-    labels[is_kept], confidence[is_kept] = kept.labels, kept.confidence
-    indptr = kept.scores.indptr[np.append(0, is_kept.cumsum())]
-    scores = sp.csr_array((kept.scores.data, kept.scores.indices, indptr), (n, k))
-    return Membership(labels, confidence, scores).by_size()
+    for _ in range(0 if nodes.links.is_large else _RETRIES):  # they would double the time
+        again = Partition.of(*improve(nodes, voted(partition), _FAINT_RESOLUTION, stream))
+        partition = best_of([partition, again])
+    coarsest = [each for _, each in scales if each.k > scales[-1].partition.k][-1:]
+    return best_of([partition, *(Partition.on(nodes, voted(each)) for each in coarsest)])

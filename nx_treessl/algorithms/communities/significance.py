@@ -12,7 +12,7 @@ from .moves import improve
 from .partition import Partition
 
 _SURE = 3.0  # nats of evidence: odds of 20 to 1
-_MOST_SHUFFLES, _EDGES = 10, 30_000  # fewer for a large graph, whose modularity hardly varies
+_MOST_SHUFFLES, _ENTRIES = 10, 60_000  # fewer for a large graph, whose modularity hardly varies
 _DEVIATIONS, _MARGIN = 2.5, 0.03  # by which the graph must beat the shuffled ones
 _SWAPS = 3  # tried per edge, after which few edges are where they were
 
@@ -32,7 +32,7 @@ def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray)
     rows = links.rows()
     once = rows < links.indices
     ends = np.column_stack([rows[once], links.indices[once]])
-    shuffles = min(max(_EDGES // len(ends), 1), _MOST_SHUFFLES)
+    shuffles = nodes.affords(_MOST_SHUFFLES, _ENTRIES)
 
     def modularity(ends: np.ndarray, weights: np.ndarray) -> float:
         """What one pass of Leiden reaches, on edges that give each node as many links as now."""
@@ -41,7 +41,7 @@ def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray)
         matrix = Csr.of(links.indptr, indices, values)
         level = nodes._replace(links=matrix, volumes=matrix.row_sums())
         alone = np.arange(links.n, dtype=np.int32)
-        return Partition.on(level, improve(level, alone, 1.0, stream)).modularity
+        return Partition.of(*improve(level, alone, 1.0, stream)).modularity
 
     def beats(real: float, shuffled: Callable[[], float]) -> bool:
         others = np.array([shuffled() for _ in range(shuffles)])

@@ -1,0 +1,97 @@
+"""Communities at every scale, from fine to coarse."""
+
+import math
+
+import numpy as np
+
+from .levels import Level, first_level, merged
+from .moves import improve, move_nodes
+from .partition import Partition
+from .scales import Scale, choose_scale
+
+FIRST_RESOLUTION = 3.0  # above 1, or the first moves would flood a small dense graph
+_LAST_RESOLUTION = 0.15  # by here, two communities with a few links between them have held long
+_STEP, _STRIDE = math.sqrt(2), 3.0  # the longer one hurries past fine scales with no evidence
+_SWEEPS, _MERGING_SWEEPS = 4, 2  # few, as each step carries on from the last
+_LOOSE = 2 / 3  # below this closure many nodes are misplaced, so moving them is worth its time
+_DOMINANT = 0.7  # of the volume
+
+
+def descend(
+    nodes: Level,
+    stream: np.ndarray,
+    resolution: float = FIRST_RESOLUTION,
+    *,
+    thorough: bool = False,
+) -> list[Scale]:
+    """Merge communities while lowering the resolution, down to the components.
+
+    With `thorough`, a pass of Leiden follows each step.
+    """
+    labels = np.arange(len(nodes.sizes), dtype=np.int32)
+    groups = merged(nodes, labels, move_nodes(nodes, labels, resolution, stream, sweeps=_SWEEPS))
+    partition = Partition.of(labels, groups)
+    # Thousands of communities need a resolution in the hundreds, or chance links join them.
+    resolution, most_evidence = max(resolution, 2 * partition.resolution), 0.0
+    scales: list[Scale] = []
+    while resolution > _LAST_RESOLUTION and groups.closest:
+        partition, groups = _coarsen(partition, groups, resolution, stream)
+        is_rising = not most_evidence or partition.evidence > most_evidence
+        if thorough:
+            labels, groups = improve(nodes, partition.labels, resolution, stream)
+            partition = Partition.of(labels, groups)
+        elif partition.closure < _LOOSE and is_rising:
+            partition, groups = _rearrange(nodes, partition, resolution, stream)
+        scales.append(Scale(resolution, partition))
+        most_evidence = max(most_evidence, partition.evidence)
+        step = _STEP if most_evidence or resolution <= FIRST_RESOLUTION else _STRIDE
+        resolution = min(resolution / step, 2 * partition.resolution)
+    scales.append(Scale(0.0, _coarsen(partition, groups, 0.0, stream)[0]))
+    return _with_minor_communities(nodes, scales, stream)
+
+
+def _coarsen(
+    partition: Partition, groups: Level, resolution: float, stream: np.ndarray
+) -> tuple[Partition, Level]:
+    """Louvain, from the communities so far."""
+    while groups.closest > resolution:
+        labels = np.arange(partition.k, dtype=np.int32)
+        count = move_nodes(groups, labels, resolution, stream, sweeps=_MERGING_SWEEPS)
+        if count == partition.k:
+            break
+        groups = merged(groups, labels, count)
+        partition = Partition.of(labels.take(partition.labels), groups)
+    return partition, groups
+
+
+def _rearrange(
+    nodes: Level, partition: Partition, resolution: float, stream: np.ndarray
+) -> tuple[Partition, Level]:
+    """Move single nodes, at no higher a resolution than suits the communities so far."""
+    labels, resolution = partition.labels.copy(), min(resolution, partition.resolution)
+    groups = merged(nodes, labels, move_nodes(nodes, labels, resolution, stream, sweeps=_SWEEPS))
+    return Partition.of(labels, groups), groups
+
+
+def _with_minor_communities(nodes: Level, scales: list[Scale], stream: np.ndarray) -> list[Scale]:
+    """Add a scale that keeps a dominant community whole and divides the rest on its own.
+
+    No one resolution does both: where the large one stays whole, the small ones are merged.
+    """
+    at = max(range(len(scales)), key=lambda at: scales[at].partition.evidence)
+    resolution, partition = scales[at]
+    if partition.evidence <= 0 or partition.chance < _DOMINANT**2:
+        return scales
+    volumes = np.bincount(partition.labels, nodes.volumes)
+    if volumes.max() < _DOMINANT * volumes.sum():
+        return scales
+    others = np.flatnonzero(partition.labels != volumes.argmax())
+    rest = first_level(nodes.links.induced(others))
+    if not len(rest.links.indices):
+        return scales
+    labels = np.zeros_like(partition.labels)
+    labels[others] = 1 + choose_scale(descend(rest, stream)).partition.labels
+    finer = Partition.on(nodes, labels)
+    if finer.evidence <= partition.evidence:
+        return scales
+    return [*scales[:at], Scale(resolution, finer), *scales[at:]]
