@@ -74,7 +74,7 @@ class TableEncoder:
                     blocks.append(self._add(partial(_column, name, content), encoder, values))
                 else:
                     self.report[name] = _PASSED_OVER["unshared"]
-        return self._fit_numbers(numbers) + blocks if numbers else blocks
+        return blocks + self._fit_numbers(numbers) if numbers else blocks
 
     def _fit_numbers(self, numbers: dict[Any, np.ndarray]) -> list[Any]:
         """All numeric columns together, since many of them may be one bag of words."""
