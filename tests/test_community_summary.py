@@ -49,6 +49,7 @@ def test_marks_are_what_sets_a_community_apart():
     assert not any("height" in mark or "hand" in mark for row in marks for mark in row)
 
     with_table = ts.find_communities(G, features=table, seed=0)
+    assert with_table == found
     assert ts.summarize_communities(with_table).marks.equals(marks)
     assert not any(ts.summarize_communities(with_table, features=False).marks)
 

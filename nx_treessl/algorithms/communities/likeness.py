@@ -21,6 +21,7 @@ _CANDIDATES = 6000  # a larger graph's nodes choose among a sample, so that time
 # A few weak attributes then only tip the balance at nodes that the links leave open.
 _WEIGHT, _MOST_WEIGHT = 6.0, 2.0
 _ENOUGH_DIRECTIONS = 20  # to tell any number of communities apart
+_FEW = 3  # communities to suppose where the links give no evidence of any
 _TIE_BREAKERS, _TIE_BREAKING = 8, 0.2  # columns of noise, and their length against the features'
 
 
@@ -41,16 +42,20 @@ def with_likeness(
     rows += (rows + multiply(nodes.links, rows)) / (1 + nodes.volumes[:, None]).astype(np.float32)
     placed = np.flatnonzero(features.reduced.known | (nodes.volumes > 0))
     nearest = _nearest(_shortened(rows), placed, rng)
-    nearest *= weight * nodes.volumes.sum() / (2 * nearest.sum())
+    # No new link outweighs a usual one, so a node's many links outvote its one row of features.
+    own, new = nodes.volumes.sum(), 2 * nearest.nnz
+    nearest *= (each := min(weight * own / new, 1))
     # The total weight stays the same, since links that we made up are no further evidence.
-    links = Csr.from_scipy((nodes.links.to_scipy() + nearest + nearest.T) / (1 + weight))
+    links = Csr.from_scipy(
+        (nodes.links.to_scipy() + nearest + nearest.T) * (own / (own + each * new))
+    )
     return nodes._replace(links=links, volumes=links.row_sums())
 
 
 def _apparent_count(nodes: Level, rng: np.random.Generator) -> float:
-    """How many even communities the links alone amount to; 1 if they give no evidence of any."""
+    """How many even communities the links alone amount to."""
     partition = choose_scale(descend(nodes, new_stream(rng))).partition
-    return 1 / partition.chance if partition.evidence > 0 else 1
+    return 1 / partition.chance if partition.evidence > 0 else _FEW
 
 
 def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, float]:
