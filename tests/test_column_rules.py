@@ -7,7 +7,16 @@ import pytest
 from tables import file, labels, read
 
 import nx_treessl as ts
-from nx_treessl.columns import classes, ends, header, kinds, neighbours, nodes, weight
+from nx_treessl.columns import (
+    classes,
+    end_preferences,
+    end_signs,
+    header,
+    kinds,
+    neighbours,
+    nodes,
+    weight,
+)
 
 
 def ends_of(text):
@@ -35,8 +44,8 @@ def header_of(text):
 
 
 QUESTIONS = [
-    (ends.SIGNS, ends_of),
-    (ends.PREFERENCES, ends_of),
+    (end_signs.SIGNS, ends_of),
+    (end_preferences.PREFERENCES, ends_of),
     (weight.NO_WEIGHT, weight_of),
     (weight.PERHAPS_TIMES, weight_of),
     (kinds.ONE_KIND, kinds_of),

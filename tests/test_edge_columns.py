@@ -114,6 +114,9 @@ ORDINARY = [
     ("date,shopper,sku,qty", "dUMn", 1, 2),
     ("author,paper,year", "UMy", 0, 1),
     ("drug,target,action", "UMk", 0, 1),
+    ("user,user_name,friend,friend_name", "uUvV", 0, 2),
+    ("Timestamp,Your name,Who do you go to for advice?", "dUV", 1, 2),
+    ("发送者,接收者,次数", "UVn", 0, 1),
     ("gene,category", "UM", 0, 1),
     (None, "uv", 0, 1),
     (None, "uvn", 0, 1),
@@ -155,6 +158,9 @@ DOUBTFUL = [
     ("order_id,product_id,quantity", "uvn", "bipartite"),
     ("student,course", "uv", "bipartite"),
     ("doctor_id,patient_id,date", "uvd", "bipartite"),
+    ("member,group", "uv", "bipartite"),
+    ("u,v,start,end", "uvnn", "source"),
+    ("visitorid,event,itemid", "ukm", "source"),
     (None, "UVy", "weight"),
 ]
 
@@ -306,6 +312,8 @@ def test_labels_with_no_header_ask(columns):
         ("from,to,Sign / 1,2,1 / 2,3,-1", "'Sign'", {"weight": None}, 2),
         ("from,to,ally / 1,2,1 / 2,3,-1", "'ally'", {"weight": None}, 2),
         ("source,target,weight,sign / a,b,4,+ / b,c,1,-", "to 3", {"weight": 3}, 2),
+        ("uid,iid / 1,2 / 2,1 / 3,1", "two kinds", {"bipartite": True}, 3),
+        ("Kunde,Artikel / 1,1 / 1,2 / 2,1", "two kinds", {"bipartite": True}, 3),
         ("1 2 0 / 2 3 2800 / 3 4 9000000", "weights or times", {"weight": None}, 3),
         ("source,target / 1,2 / 2,NA / 1,3 / 2,3", "line 3.*no target", {"missing": "NA"}, 3),
         ("source,target / a,b / a, / b,c", "line 3.*no target", {"missing": ""}, 2),
@@ -349,6 +357,7 @@ def test_networkx_s_adjacency_list(here):
         ("source,target / b,c / Ng, Zoë,b", "line 3 has more cells"),
         ("b,c,1 / b,d,2 / a,b,0,5", "line 3 has more cells"),
         ("source,target / 1.23457E+11,5 / 5,6", "rounded"),
+        ("day,caller,callee,n / 2024-01-02,Ann,,1", "'callee' is empty"),
     ],
 )
 def test_damage_is_named(text, cause):

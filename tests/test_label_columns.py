@@ -50,6 +50,11 @@ def test_ordinary_labels_need_no_option(text):
     assert labels(text) == SPAM
 
 
+@pytest.mark.parametrize("header", ["", "member,club / ", "who,side / ", "id,is_member / "])
+def test_classes_that_are_numbers_are_not_taken_for_nodes(header):
+    assert labels(header + "3,1 / 9,2") == {3: "1", 9: "2"}
+
+
 def test_the_columns_and_the_rows_with_no_class_are_reported():
     found = labels("user,label,by / 1,spam,Bo / 2,NA,Bo / 3,,Bo / ,, / 6,ham,Cy")
     assert (found.columns, found.unlabelled) == ({"node": "user", "class": "label"}, 2)
@@ -204,6 +209,14 @@ def test_rows_with_no_graph():
     assert ts.read_table(file("a,b / 5,x / 3,y"), node_column="b").index.tolist() == ["x", "y"]
     with pytest.raises(ts.InputError, match="line 3 lists node '5' a second time"):
         ts.read_table(file("a,b / 5,x / 5,y"), node_column="a")
+
+
+def test_rows_below_two_headers_and_above_a_total():
+    rows = "id,age,pay / Bo,4,1.5 / Cy,7,2 / Total,"
+    assert ts.read_table(file(f"Who,,Money / {rows}11,3.5"))["age"].to_dict() == {"Bo": 4, "Cy": 7}
+    assert len(ts.read_table(file(f"{rows}99,1"))) == 3
+    with pytest.raises(ts.InputError, match="line 2 has no id in 'id'"):
+        ts.read_table(file("id,age / ,years / Bo,4"))
 
 
 def test_rows_matched_to_a_graph():

@@ -209,6 +209,9 @@ def test_a_damaged_file_gives_a_graph_or_our_own_error(name, rounds=40, seed=0):
             assert graph.summary()["nodes"] == len(set(graph.nodes))
         with suppress(ts.InputError):
             assert ts.read_labels(io.BytesIO(data), nx.path_graph(["Bo", "Cy"]))
+        for graph in (None, nx.path_graph(["Bo", "Cy"])):
+            with suppress(ts.InputError):
+                assert ts.read_table(io.BytesIO(data), graph).index.is_unique
 
 
 def test_a_pajek_project_with_two_networks_is_not_merged():

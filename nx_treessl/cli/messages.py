@@ -32,9 +32,7 @@ def print_line(message: str) -> None:
 
 def note_reading(file: str, *facts: str) -> None:
     """Add to the one line on the files read. That line waits, so that an error stands alone."""
-    _files_read.append(
-        f"{'standard input' if file == '-' else file} ({', '.join(filter(None, facts))})"
-    )
+    _files_read.append(f"{'standard input' if file == '-' else file} ({', '.join(facts)})")
 
 
 def say_what_was_read() -> None:

@@ -132,31 +132,22 @@ def load_graph(args: Namespace) -> ts.PreparedGraph:
 
 
 def _note_graph(args: Namespace, graph: ts.PreparedGraph) -> None:
-    report = graph.report
-    used = [
-        f"{role} {_title(name, report.header)}"
-        for role, name in (report.columns or {}).items()
-        if name is not None
-    ]
-    left_out = (
-        "" if report.rows_left_out is None else _counted(report.rows_left_out, "row") + " left out"
-    )
-    note_reading(
-        args.graph,
-        *(
-            []
-            if report.columns and "source" in report.columns
-            else [f"as {report.format or 'a saved graph'}"]
-        ),
-        *used,
-        "" if report.weighted else "no weights",
-        _counted(report.edge_records or 0, "directed edge" if graph.directed else "edge"),
-        left_out,
-    )
-    if args.node_table or (report.node_sheet and report.node_column is not None):
-        note_reading(
-            args.node_table or f"sheet {report.node_sheet!r}", f"node {report.node_column!r}"
+    report, facts = graph.report, []
+    columns = {role: name for role, name in (report.columns or {}).items() if name is not None}
+    if "source" not in columns:
+        facts.append(f"as {report.format or 'a saved graph'}")
+    facts += [f"{role} {_title(name, report.header)}" for role, name in columns.items()]
+    if not report.weighted:
+        facts.append("no weights")
+    facts.append(_counted(report.edge_records or 0, "directed edge" if graph.directed else "edge"))
+    if report.rows_left_out is not None:
+        facts.append(
+            _counted(report.rows_left_out + len(report.skipped or ()), "row") + " left out"
         )
+    note_reading(args.graph, *facts)
+    if args.node_table or report.node_sheet:
+        name = args.node_table or f"sheet {report.node_sheet!r}"
+        note_reading(name, f"node {_title(report.node_column or '', False)}")
 
 
 def _title(name: str, has_header: bool | None) -> str:

@@ -8,6 +8,7 @@ from . import vocabulary as known
 from .rules import Rule, narrow, only
 from .sample import Column, Content, Sample
 
+_MOST_LISTED = 20
 _ENOUGH_ROWS = 8  # in fewer, all may be of different classes, and anything may repeat by chance
 
 
@@ -29,10 +30,11 @@ def choose_class_column(
     filled = named[:1] or [column for column in columns if column.values] or columns[:1]
     shown = set(filter(None, map(display_name, nodes.values))) if len(filled) > 1 else set()
     best = narrow([_Candidate(table, column, shown) for column in filled], PREFERENCES)
-    chosen = only(best, "the classes could be in", "choose one with ", Option("class_column"))
-    if len(filled) > 1 and not _could_be_classes(chosen):
-        raise InputError("no column looks like classes; choose one with ", Option("class_column"))
-    return chosen.column
+    advice = "choose one with ", Option("class_column")
+    if len(filled) > 1 and not _could_be_classes(best[0]):
+        listed = ", ".join(map(str, filled[:_MOST_LISTED]))
+        raise InputError(f"none of the filled columns ({listed}) looks like classes; ", *advice)
+    return only(best, "the classes could be in", *advice).column
 
 
 def _is_display_name(candidate: _Candidate) -> bool:

@@ -12,10 +12,9 @@ from .cells import is_date, is_number, without_point
 from .nodes import Find
 from .pair import end_words
 from .rules import Rule
-from .sample import Column, Content, Sample
+from .sample import MOST_COMPARED, Column, Content, Sample
 from .vocabulary import first_named, has_word, plain, words_of
 
-_MOST_COMPARED = 24  # leading columns
 _MOST_SHAPED = 200  # cells of each
 _ENOUGH_ROWS = 5
 _HARDLY_ANY = 0.05
@@ -27,7 +26,7 @@ _CLASS_WORDS = known.CLASSES | known.GROUPS | known.KINDS
 
 def is_edge_header(row: Sequence[str]) -> bool:
     """Whether two cells are plainly the names of an edge's ends."""
-    names = [words for words in map(words_of, row[: 2 * _MOST_COMPARED]) if words]
+    names = [words for words in map(words_of, row[: 2 * MOST_COMPARED]) if words]
     for first, second in permutations((n for n in names if set(n) <= _EDGE_WORDS), 2):
         are_twins = first[:-1] == second[:-1] != () and (first[-1], second[-1]) in _SIDES
         if are_twins or end_words(first, second):
@@ -59,7 +58,7 @@ def has_header(
 ) -> bool:
     """`table` is the rows below the first, with the first as its names."""
     names = {plain(name) for name in asked if name is not None and not str(name).isdecimal()}
-    first = _FirstRow(table.columns[:_MOST_COMPARED], names - {""}, find)
+    first = _FirstRow(table.columns[:MOST_COMPARED], names - {""}, find)
     for rule in VERDICTS:
         if rule.score(first):
             return isinstance(rule, _Header)

@@ -21,17 +21,24 @@ def choose_kinds(ends: Pair, bipartite: bool | None) -> tuple[str, str] | None:
         return None
     both = f"both have {min(ends.shared)!r}" if ends.shared else "their numbers overlap"
     raise InputError(
-        f"{ends.source} and {ends.target} look like two kinds of node, but {both}; set ",
+        f"{ends.source} and {ends.target} may be two kinds of node, but {both}; set ",
         Option("bipartite"),
         " to True if one id means two nodes, or False if it means one",
     )
 
 
-def _not_named_as_kinds(ends: Pair) -> bool:
-    first, second = ends.nouns
-    if ends.is_named or not ends.table.has_header:
+def _named_as_one_kind(ends: Pair) -> bool:
+    first, second = (column.nouns for column in ends.both)
+    if ends.is_named or not ends.table.has_names:
         return True
-    return not (first and second and ends.name_things) or bool(first & second) or ends.has_role
+    return not (first and second) or bool(first & second) or ends.has_role
+
+
+def _nothing_suggests_two(ends: Pair) -> bool:
+    """The names are unknown to us, and no row has the same number twice."""
+    if ends.name_things or any(c.mentions(known.THINGS, known.GROUPS) for c in ends.both):
+        return False
+    return not ends.n_equal
 
 
 def _no_id_in_both(ends: Pair) -> bool:
@@ -51,7 +58,10 @@ def _same_names(ends: Pair) -> bool:
 
 def _never_equal(ends: Pair) -> bool:
     """Two separate numberings meet in some row by chance; nodes seldom link to themselves."""
-    if all(column.mentions(known.PEOPLE, known.THINGS) for column in ends.both) or ends.n_equal:
+    if (
+        all(column.mentions(known.PEOPLE, known.THINGS, known.GROUPS) for column in ends.both)
+        or ends.n_equal
+    ):
         return False
     sources, targets = (column.numbers for column in ends.both)
     as_target = Counter(targets)
@@ -62,7 +72,8 @@ def _never_equal(ends: Pair) -> bool:
 
 # If none of these holds, as for "userId,movieId / 1,1 / 2,1", only the user can say.
 ONE_KIND: list[Rule[Pair]] = [
-    Rule("not named as two kinds", _not_named_as_kinds, "user_id,friend_id / 1,2 / 2,3 → one kind"),
+    Rule("named as one kind", _named_as_one_kind, "user_id,friend_id / 1,2 / 2,3 → one kind"),
+    Rule("nothing suggests two", _nothing_suggests_two, "giver,taker / 1,2 / 2,3 → one kind"),
     Rule("no id is in both", _no_id_in_both, "userId,movieId / 1,7 / 1,8 / 2,7 → one kind"),
     Rule("the same names", _same_names, "actor,director / Ann,Bo / Bo,Cy / Bo,Di → one kind"),
     Rule(

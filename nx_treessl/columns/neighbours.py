@@ -4,9 +4,8 @@ import re
 
 from ..runtime.errors import InputError, Option
 from .rules import Rule
-from .sample import Sample
+from .sample import MOST_COMPARED, Sample, are_numbered
 
-_MOST_COMPARED = 24  # leading columns
 _ENOUGH_ROWS = 10  # in fewer, small weights may all be ids by chance
 _SEPARATORS = re.compile(r"[;,|]")
 
@@ -32,22 +31,20 @@ def split_neighbours(cell: str, nodes: set[str]) -> list[str]:
 
 def _has_numbered_columns(table: Sample) -> bool:
     """Whether the columns after the first could all hold neighbours, going by their names."""
-    stems = {column.words[:-1] for column in table.columns[1:] if not column.is_unnamed}
-    numbered = all(c.is_unnamed or c.words[-1].isdecimal() for c in table.columns[1:])
-    return len(table.columns) > 2 + table.has_header and numbered and len(stems) <= 1
+    return len(table.columns) > 2 + table.has_header and are_numbered(table.columns[1:])
 
 
 def _is_ragged(table: Sample) -> bool:
     if not _has_numbered_columns(table) or not table.columns[0].is_unique:
         return False
-    later = [column for column in table.columns[1:_MOST_COMPARED] if column.values]
+    later = [column for column in table.columns[1:MOST_COMPARED] if column.values]
     are_alike = all(c.content is later[0].content and c.could_name_nodes for c in later)
     counts = [column.n_filled for column in later]
     return are_alike and counts == sorted(counts, reverse=True) and len(set(counts)) > 1
 
 
 def _all_name_the_same_nodes(table: Sample) -> bool:
-    nodes, *later = table.columns[:_MOST_COMPARED]
+    nodes, *later = table.columns[:MOST_COMPARED]
     if not _has_numbered_columns(table) or not nodes.is_unique:
         return False
     if nodes.is_numeric and len(nodes.cells) < _ENOUGH_ROWS:

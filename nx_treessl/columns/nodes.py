@@ -62,6 +62,13 @@ def _is_named_best(candidate: _Candidate) -> bool:
     return candidate.column.names_things or (only_row_numbers and not candidate.once_each)
 
 
+def _is_first_of_two(candidate: _Candidate) -> bool:
+    """Classes that are numbers name nodes too. But under a header, 0, 1, 2 may come first."""
+    table, column = candidate.table, candidate.column
+    are_codes = bool(column.numbers) and max(column.numbers) <= len(column.values)
+    return len(table.columns) == 2 and column.at == 0 and not (table.has_names and are_codes)
+
+
 # The examples are labels for a graph with the nodes 1 to 9.
 PREFERENCES: list[Rule[_Candidate]] = [
     Rule(
@@ -96,6 +103,7 @@ PREFERENCES: list[Rule[_Candidate]] = [
         _is_named_best,
         "desk,user_id,class / 2,4,a / 5,7,b → user_id",
     ),
+    Rule("the first of two", _is_first_of_two, "1,2 / 7,3 → 1"),
 ]
 
 
@@ -103,7 +111,9 @@ def choose_id_column(table: Sample, asked: Hashable) -> Column | None:
     """The column that names the rows of a table with no graph beside it, if there is one."""
     if asked is not None:
         return table.chosen(asked, "node_column")
-    complete = [c for c in table.columns if c.n_filled == len(c.cells) and c.could_name_nodes]
+    complete = [
+        c for c in table.columns if c.could_name_nodes and (c.is_plain_id or "" not in c.cells)
+    ]
     unique = [c for c in complete if c.is_unique or (c.is_plain_id and c.is_nearly_unique)]
     candidates = [column for column in unique if any(sign.score(column) for sign in ID_SIGNS)]
     return next(iter(narrow(candidates, ID_PREFERENCES)), None)

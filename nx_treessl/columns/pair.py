@@ -5,9 +5,10 @@ from functools import cached_property
 from itertools import product
 
 from . import vocabulary as known
-from .sample import Column, Content, Sample
-from .vocabulary import has_word
+from .sample import MOST_COMPARED, Column, Content, Sample
 
+GOOD_OVERLAP = 0.25  # more than chance gives two columns of counts or of words
+_MOST_ALIKE = 4  # more columns of small numbers or categories than this are measurements
 _RARELY = 0.1  # of the rows: more self-loops than real graphs have, fewer than like attributes
 _FIRST_LARGE_ID = 100  # ids start from 0 or 1, or are codes of three digits or more
 _CLOSE_RANGES = 2  # the greatest ids of an edge's two ends are within this factor
@@ -84,20 +85,11 @@ class Pair:
         )
         return any(column.mentions(known.ROLES) for column in self.both) and not thing_and_person
 
-    @property
-    def nouns(self) -> list[set[str]]:
-        """What each column names: "movieId" names movies."""
-        filler = known.IDS | known.NAMES | known.NODES
-        return [
-            {word for word in column.words if not word.isdecimal() and not has_word([word], filler)}
-            for column in self.both
-        ]
-
     # What the cells say.
 
     @property
     def could_be_ends(self) -> bool:
-        are_flags = self.source.values | self.target.values <= {"0", "1"} and bool(self.others)
+        are_flags = all(c.values <= {"0", "1"} for c in self.both) and len(self.table.columns) > 2
         return all(column.could_name_nodes for column in self.both) and not are_flags
 
     @property
@@ -115,7 +107,11 @@ class Pair:
     @property
     def overlap(self) -> float:
         """The share of all their values that are in both."""
-        return len(self.shared) / max(len(self.source.values | self.target.values), 1)
+        return len(self.shared) / max(sum(len(c.values) for c in self.both) - len(self.shared), 1)
+
+    def overlaps(self, least: float) -> bool:
+        """A sample of a long table can only show that there is some overlap."""
+        return self.overlap >= least if self.table.is_complete else bool(self.shared)
 
     @cached_property
     def n_equal(self) -> int:
@@ -141,6 +137,11 @@ class Pair:
         return self.have_like_ranges and (0 <= least <= 1 or least >= _FIRST_LARGE_ID)
 
     @property
+    def is_start_and_end(self) -> bool:
+        """Numbers under just these names, which are as often times or places as nodes."""
+        return self.end_words == ("start", "end") and not any(self.stems) and self.are_numbers
+
+    @property
     def is_period(self) -> bool:
         """Numbers under names such as start and end, that never end before they start."""
         if self.end_words not in known.SPAN_ENDS or any(self.stems) or not self.are_numbers:
@@ -148,7 +149,22 @@ class Pair:
         rows = zip(self.source.cells, self.target.cells, strict=True)
         in_order = all(int(u) <= int(v) for u, v in rows if u.isdecimal() and v.isdecimal())
         are_times = all(column.holds_years or column.holds_timestamps for column in self.both)
-        return in_order and (are_times or self.end_words == ("start", "end"))
+        return in_order and (are_times or self.is_start_and_end)
+
+    @property
+    def are_leading(self) -> bool:
+        """Whether only row numbers and times stand before them."""
+        before = self.table.columns[: max(self.source.at, self.target.at)]
+        return all(c in self.both or c.is_row_number or c.is_moment or not c.values for c in before)
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether they are just two of many columns of their sort."""
+        alike = [c for c in self.table.columns[:MOST_COMPARED] if c.content is self.source.content]
+        if sum(c.could_name_nodes and not c.names_things for c in alike) <= _MOST_ALIKE:
+            return False
+        have_few_values = any(column.has_few_values for column in self.both)
+        return have_few_values or (self.are_numbers and not self.are_leading)
 
     @property
     def is_hierarchy(self) -> bool:

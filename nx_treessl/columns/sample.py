@@ -13,6 +13,7 @@ from .vocabulary import first_named, has_word, plain, words_of
 # Runs of rows from all over the table, since many tables are sorted. Two columns drawn from ten
 # million nodes still share a few values in so many rows.
 _RUNS, _RUN_ROWS = 20, 500
+MOST_COMPARED = 24  # leading columns of a wide table
 _YEARS = range(1800, 2101)
 _STAMPS = (  # from 1990 to 2040: seconds since 1970, milliseconds, and dates such as 20240131
     range(631_152_000, 2_208_988_800),
@@ -51,8 +52,19 @@ class Sample:
             Column(at, name, lambda at: read(at, rows)) for at, name in enumerate(names)
         ]
 
+    @cached_property
+    def has_names(self) -> bool:
+        """Whether there is a header that does more than number the columns."""
+        return self.has_header and not are_numbered(self.columns)
+
     def chosen(self, choice: Hashable, option: str) -> "Column":
         return self.columns[position_of(self.names, choice, option)]
+
+
+def are_numbered(columns: Sequence["Column"]) -> bool:
+    """Whether their names are one series, such as R's V1, V2, V3."""
+    names = [column.words for column in columns if not column.is_unnamed]
+    return all(words[-1].isdecimal() and words[:-1] == names[0][:-1] for words in names)
 
 
 def position_of(names: Sequence[Hashable], choice: Hashable, option: str) -> int:
@@ -136,11 +148,11 @@ class Column:
         steps = sum(b - a == 1 for a, b in pairwise(self.numbers))
         return self.is_unique and steps > _NEARLY_ALL * (len(self.cells) - 1)
 
-    @property
+    @cached_property
     def holds_years(self) -> bool:
         return bool(self.numbers) and all(number in _YEARS for number in self.numbers)
 
-    @property
+    @cached_property
     def holds_timestamps(self) -> bool:
         return bool(self.numbers) and any(all(n in span for n in self.numbers) for span in _STAMPS)
 
@@ -155,6 +167,14 @@ class Column:
         return any(has_word(self.words, words) for words in vocabularies)
 
     @property
+    def nouns(self) -> set[str]:
+        """What it names: "movieId" and "movie_title" both name movies."""
+        filler = known.IDS | known.NAMES | known.NODES
+        return {
+            word for word in self.words if not word.isdecimal() and not has_word([word], filler)
+        }
+
+    @property
     def is_unnamed(self) -> bool:
         """As pandas and R write an index."""
         return not self.words or self.words[0] == "unnamed"
@@ -165,7 +185,7 @@ class Column:
         plain_words = known.IDS | known.NODES | known.NAMES | {"row", "edge"}
         return bool(self.words) and all(has_word([word], plain_words) for word in self.words)
 
-    @property
+    @cached_property
     def names_things(self) -> bool:
         """Named like a column of ids: user, movieId, friend."""
         nouns = known.IDS, known.NAMES, known.NODES, known.PEOPLE, known.THINGS, known.ROLES
@@ -174,6 +194,11 @@ class Column:
     @property
     def names_classes(self) -> bool:
         return self.says(known.CLASSES, known.GROUPS, known.KINDS - known.ROLES - known.MEASURES)
+
+    @property
+    def is_remark(self) -> bool:
+        """Named as something said of a row: its kind, a note, or who made it."""
+        return self.names_classes or (self.says(known.REMARKS) and not self.names_things)
 
     # What both say.
 
@@ -188,6 +213,24 @@ class Column:
         return self.content is Content.FRACTION or (is_named and self.is_numeric)
 
     @property
+    def is_moment(self) -> bool:
+        """A time, or numbers that are as likely to be times as ids."""
+        by_cells = self.holds_timestamps or self.holds_years
+        return self.is_time or (by_cells and not self.names_things)
+
+    @property
+    def is_row_id(self) -> bool:
+        """Whether it names the rows themselves, which is how a table of nodes starts."""
+        is_named = self.is_plain_id or (self.at == 0 and self.names_things)
+        return is_named and self.is_unique and not self.mentions(known.ROLES | {"edge"})
+
+    @property
+    def is_row_number(self) -> bool:
+        """Whether it may do no more than tell the rows apart."""
+        leads = self.at == 0 and self.says(known.IDS) and self.counts_rows
+        return leads or ((self.is_unnamed or self.is_plain_id) and self.is_unique)
+
+    @cached_property
     def could_name_nodes(self) -> bool:
         is_name = self.content in (Content.WHOLE, Content.TEXT)
         return is_name and not self.is_time and not self.is_measure

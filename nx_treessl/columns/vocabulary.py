@@ -48,7 +48,7 @@ THINGS = _set(
     "game club"
 )
 NODES = _set("node vertex vertice")
-IDS = _set("id key uid uuid guid code no nr number idx index")
+IDS = _set("id key uuid guid code no nr number idx index")
 NAMES = _set("name title username login handle")
 
 # Columns that may hold classes, from the surest names to the least sure.
@@ -76,6 +76,10 @@ TIMES = _set(
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _GLUED = re.compile(r"(.+?)(node)?(id|name|node|vertex|ip)")
+_NOT_IDS = _set(
+    "aid bid did kid mid acid grid paid said void uuid guid fluid lipid rapid solid valid hybrid "
+    "liquid unpaid android invalid prepaid thyroid"
+)
 _STEMS = ROLES | PEOPLE | THINGS | NODES | {"edge", "row"} | {word for end in ENDS for word in end}
 
 
@@ -89,7 +93,8 @@ def words_of(name: Any) -> tuple[str, ...]:
     words: list[str] = []
     for word in map(str.casefold, _WORD.findall(re.sub(r"\(.*\)", "", str(name)[:200]))):
         glued = _GLUED.fullmatch(word)
-        words += filter(None, glued.groups()) if glued and glued[1] in _STEMS else [word]
+        is_id = glued and glued[3] == "id" and word not in _NOT_IDS
+        words += filter(None, glued.groups()) if glued and (is_id or glued[1] in _STEMS) else [word]
     return tuple(words)
 
 

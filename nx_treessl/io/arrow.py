@@ -44,4 +44,7 @@ def to_numpy(values: Any) -> np.ndarray:
     if pa.types.is_boolean(values.type):
         return to_numpy(values.cast(pa.uint8())).view(bool)
     whole = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
-    return whole.to_tensor().to_numpy()
+    dtype = np.dtype(str(whole.type).replace("float", "single"))  # NumPy knows Arrow's other names
+    return np.frombuffer(
+        whole.buffers()[1] or b"", dtype, len(whole), whole.offset * dtype.itemsize
+    )

@@ -55,7 +55,7 @@ def _one_name_a_cell(rows: list[list[str]]) -> list[list[str]]:
     """Split the forms "a: b, c" and "a,b;c"."""
     if all(row[0].endswith(":") or ": " in row[0] for row in rows):
         rows = [[*map(str.strip, row[0].split(":", 1)), *row[1:]] for row in rows]
-        rows = [[cell for cell in row if cell] for row in rows]
+        rows = [list(filter(None, row)) for row in rows if any(row)]
     if any(len(row) > 2 for row in rows):
         return rows
     nodes = {row[0] for row in rows}

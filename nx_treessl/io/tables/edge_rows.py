@@ -53,15 +53,16 @@ def _rows_with_no_edge(
     """Empty rows, comments, repeats of the header and roots. Raises for a row with one end."""
     table, names, source, target, _ = rows
     header = [table.names[at] for at in used[:2]] if table.has_header and not table.is_typed else []
-    is_remark = to_numpy(pc.match_substring_regex(names, f"^{COMMENT.pattern}"))
-    if not is_remark.any() and not among(names, {*missing_markers(options.missing), *header}).any():
+    is_marked = any(pc.starts_with(names, mark).true_count for mark in "#%")
+    if not is_marked and not among(names, {*missing_markers(options.missing), *header}).any():
         return None
     is_gap = _gaps(names, header, options, is_hierarchy)
     no_source, no_target = is_gap[source], is_gap[target]
     left_out = no_source & no_target
     if header and is_edge_header(header):
         left_out |= among(names, header[:1])[source] & among(names, header[1:])[target]
-    if table.is_delimited:
+    if is_marked and table.is_delimited:
+        is_remark = to_numpy(pc.match_substring_regex(names, f"^{COMMENT.pattern}"))
         left_out |= is_remark[source] & (no_target | (table.report.delimiter in (" ", "\t")))
     halves = (no_source | no_target) & ~left_out
     if not halves.any() or options.missing is not None:

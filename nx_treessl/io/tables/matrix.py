@@ -49,7 +49,7 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
         raise InputError(f"the matrix has two rows named {repeated[0]!r}")
     n = len(row_names)
     cells = pa.chunked_array(
-        [part for column in table.columns[left:] for part in column[top:].chunks]
+        [part for column in table.columns[left:] for part in column[top:].chunks], pa.string()
     )
     found = np.flatnonzero(~among(cells, ["", "0", "0.0", " "]))
     column, row = np.divmod(found, n)

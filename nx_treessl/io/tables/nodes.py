@@ -1,5 +1,6 @@
 """A table with a row per node: on its own, or joined to a graph."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
@@ -11,7 +12,7 @@ from ...columns.cells import same_text
 from ...columns.header import is_node_header
 from ...columns.nodes import Find, choose_id_column, choose_node_column
 from ...columns.sample import Column
-from ...columns.vocabulary import first_named
+from ...columns.vocabulary import first_named, plain
 from ...convert.lone_nodes import with_nodes
 from ...graph import PreparedGraph
 from ...runtime.errors import InputError, Option
@@ -19,12 +20,14 @@ from ..documents.collector import DISPLAY_NAMES
 from ..options import Options
 from .matching import Found, NodeFinder, way_shown
 from .names import among, tidy
-from .table import COMMENT, Purpose, Table
+from .table import COMMENT, Purpose, Table, as_text
 from .values import TypedColumns
 from .workbook import NODE_SHEETS
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_TOTALS = ("total", "totals", "grandtotal", "sum")
 
 FOR_NODES = Purpose(is_node_header, lambda table: is_node_header(table.row(0)), NODE_SHEETS)
 
@@ -71,6 +74,8 @@ def to_frame(table: Table, options: Options, graph: PreparedGraph | None) -> "pd
         table = _without_empty_rows(_below_header(table, options, None))
         ids, index = choose_id_column(table.sample(), options.node_column), range(len(table))
         if ids is not None:
+            for row in np.flatnonzero(among(as_text(table.columns[ids.at]), [""]))[:1].tolist():
+                raise InputError(f"{table.where(row)} has no id in {ids}")
             table, _, index = _named_rows(table, ids)
             _check_listed_once(table, index, index)
     others = TypedColumns(table, [ids.at] if ids else [], options)
@@ -101,9 +106,18 @@ def _without_empty_rows(table: Table) -> Table:
 def _named_rows(table: Table, ids: Column) -> _Rows:
     names = [tidy(cell, table.is_delimited) for cell in table.cells(ids.at)]
     keep = [bool(name) and not COMMENT.match(name) for name in names]
+    if keep and plain(names[-1]) in _TOTALS and _ends_with_sums(table):
+        keep[-1] = False
     if not all(keep):
         table, names = table.only(np.array(keep)), list(compress(names, keep))
     return _Rows(table, ids, names)
+
+
+def _ends_with_sums(table: Table) -> bool:
+    """Whether the last row adds up the others, as in a spreadsheet. A firm may be called Total."""
+    columns = TypedColumns(table, (), Options()).values()
+    numbers = ([v for v in values if type(v) in (int, float)] for values in columns)
+    return any(len(n) > 2 and math.isclose(n[-1], sum(n[:-1]), rel_tol=1e-3) for n in numbers)
 
 
 def _matched(graph: PreparedGraph, table: Table, options: Options) -> tuple[_Rows, Found]:

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...columns.cells import is_number
+from ...columns.cells import MISSING, is_number
 from ...columns.header import has_header
 from ...columns.nodes import Find
 from ...columns.sample import Sample
@@ -206,11 +206,20 @@ def _is_plain(row: Row) -> bool:
     )
 
 
+def _heads_numbers(rows: Sequence[Row]) -> bool:
+    """Whether a full row of words stands above a row with numbers."""
+    if len(rows) < 2 or filled(rows[0]) < len(rows[0]) or any(map(is_number, rows[0])):
+        return False
+    return any(map(is_number, rows[1])) and MISSING.isdisjoint(rows[0])
+
+
 def _is_title(head: Sequence[Row], at: int, usual: int) -> bool:
     row = head[at]
     if filled(row) == 1 or row[0].rstrip().endswith(":"):
         return usual > 1
     before_gap = at + 1 < len(head) and not filled(head[at + 1])
     names_elsewhere = {cell for other in head[at + 1 :] for cell in other[:2]}
+    if filled(row) < len(row) and _heads_numbers(head[at + 1 : at + 3]):  # the top of two headers
+        return not any(map(is_number, row)) and names_elsewhere.isdisjoint(filter(None, row))
     odd = filled(row) > usual or (filled(row) < usual and not all(map(is_number, row[:2])))
     return before_gap and odd and names_elsewhere.isdisjoint(row[:2]) and len(head) > at + 3
