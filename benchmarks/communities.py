@@ -112,7 +112,8 @@ def attributed(folder):
             ids = pd.RangeIndex(features.shape[0])
         else:
             features = pd.read_csv(path / "nodes.csv.gz", index_col=0)
-            ids, features = features.index, features.reset_index(drop=True)
+            ids = pd.Index(np.unique([*features.index, *edges.source, *edges.target, *labels.node]))
+            features = features.reindex(ids).reset_index(drop=True)
         classes = np.full(len(ids), -1)
         classes[ids.get_indexer(labels.node)] = pd.factorize(labels["class"])[0]
         W = undirected(len(ids), *(ids.get_indexer(edges[end]) for end in edges))

@@ -9,9 +9,9 @@ import numpy as np
 from ...runtime.jit import compiled
 from .levels import Level, merged
 
-# Halving the links that leave the communities is worth a fifth of the evidence, until they are
-# about `_CLOSED` of all links. Both were chosen on the ten graphs of docs/communities.md.
-_CLOSURE_POWER, _CLOSED = 1 / 3, 0.03
+# Halving the links that leave the communities is worth 30% of the evidence, until they are down
+# to `_CLOSED` of the chance rate. Powers from 1/3 to 2/3 do about as well on real graphs.
+_CLOSURE_POWER, _CLOSED = 0.5, 0.03
 ROUNDING = 1e-6  # less evidence or modularity than this is none
 
 
