@@ -54,6 +54,14 @@ def test_marks_are_what_sets_a_community_apart():
     assert not any(ts.summarize_communities(with_table, features=False).marks)
 
 
+def test_marks_from_text_are_whole_words():
+    G, truth = planted([30, 30], 0.5, 0.02)
+    names = {v: f"{['embassy', 'football'][k]} {v % 7} of town{v}" for v, k in truth.items()}
+    nx.set_node_attributes(G, names, "title")
+    marks = ts.summarize_communities(ts.find_communities(G, seed=0)).marks
+    assert sorted(marks) == [["title has 'embassy'"], ["title has 'football'"]]
+
+
 def test_only_a_prediction_can_be_summarized():
     with pytest.raises(ts.InputError, match="must be a Prediction, not dict"):
         ts.summarize_communities({0: "a"})

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ...runtime.memory import require_memory
 from .levels import Level, first_level, merged
 from .moves import improve, move_nodes
 from .partition import Partition
@@ -15,6 +16,7 @@ _STEP, _STRIDE = math.sqrt(2), 3.0  # the longer one hurries past fine scales wi
 _SWEEPS, _MERGING_SWEEPS = 4, 2  # few, as each step carries on from the last
 _LOOSE = 2 / 3  # below this closure many nodes are misplaced, so moving them is worth its time
 _DOMINANT = 0.7  # of the volume
+_BYTES_PER_ENTRY = 16  # for two merged graphs at once, each about two thirds the size of the first
 
 
 def descend(
@@ -28,6 +30,12 @@ def descend(
 
     With `thorough`, a pass of Leiden follows each step.
     """
+    entries = len(nodes.links.indices)
+    require_memory(
+        _BYTES_PER_ENTRY * entries,
+        f"finding communities among {entries // 2:,} edges",
+        "drop the weakest edges, or label a few nodes and use generalized_ssl",
+    )
     labels = np.arange(len(nodes.sizes), dtype=np.int32)
     groups = merged(nodes, labels, move_nodes(nodes, labels, resolution, stream, sweeps=_SWEEPS))
     partition = Partition.of(labels, groups)

@@ -13,7 +13,7 @@ from .levels import Level, merged
 from .partition import Partition, best_of
 from .scales import Scale
 
-_MOST_DESCENTS, _ENTRIES = 8, 4_000_000  # fewer descents where they would read more entries
+_MOST_DESCENTS, _ENTRIES = 8, 4_000_000  # fewer and quicker ones where they would read more
 _SCALES = 7  # the coarsest with enough communities; finer ones cost time and add nothing
 _SOUND = 0.9  # of the evidence for n communities, which a finer scale needs to be heard
 
@@ -21,15 +21,16 @@ _SOUND = 0.9  # of the evidence for n communities, which a finer scale needs to 
 def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Scale]]:
     """`n` communities of a graph with at most `n` components, and the scales of one descent."""
     descents = nodes.affords(_MOST_DESCENTS, _ENTRIES)
+    thorough = len(nodes.links.indices) <= _ENTRIES
     streams = np.random.default_rng(stream).integers(2**64, size=(descents, 1), dtype=np.uint64)
 
     def attempt(stream: np.ndarray) -> tuple[list[Scale], list[Partition], Partition]:
         """The scales, those with enough communities, and the best `n` made from them."""
-        scales, resolution = descend(nodes, stream, thorough=True), FIRST_RESOLUTION
+        scales, resolution = descend(nodes, stream, thorough=thorough), FIRST_RESOLUTION
         finer = scales
         while not (enough := [partition for _, partition in finer if partition.k >= n]):
             resolution *= 3  # in the end every node stays alone
-            finer = descend(nodes, stream, resolution, thorough=True)
+            finer = descend(nodes, stream, resolution, thorough=thorough)
         enough = list({partition.k: partition for partition in enough}.values())[-_SCALES:]
         start = best_of([_absorb_smallest(nodes, partition, n) for partition in enough])
         if start.evidence > 0:  # finer scales that only cut up chance would mislead

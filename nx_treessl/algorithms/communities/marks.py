@@ -1,6 +1,7 @@
 """The attribute values and words that mark a class out."""
 
 import math
+import re
 
 import numpy as np
 import scipy.sparse as sp
@@ -11,6 +12,7 @@ _MARKS = 5
 _LEAST_EFFECT = 0.4  # standard deviations between a class and the rest; less is hard to notice
 _LEAST_SHARE, _LEAST_MEMBERS = 0.05, 2  # of a class, who must have a word or a value
 _CHANCE = 0.2  # about how many marks a class may get by luck
+_PART_OF_WORD = re.compile(r" has '(-\w+|\w+-)'$")  # good to learn from, but not to read
 
 
 def find_marks(features: Features | None, labels: np.ndarray, count: int) -> list[list[str]]:
@@ -44,9 +46,10 @@ def find_marks(features: Features | None, labels: np.ndarray, count: int) -> lis
         & (surprise >= math.log(len(mean) / _CHANCE))
     )
     for at in telling[np.argsort(-surprise[telling], kind="stable")].tolist():
-        if len(marks[label[at]]) < _MARKS:
+        name = features.names[column[at]]
+        if len(marks[label[at]]) < _MARKS and not _PART_OF_WORD.search(name):
             side = ("high " if effect[at] > 0 else "low ") if is_measure[column[at]] else ""
-            marks[label[at]].append(side + features.names[column[at]])
+            marks[label[at]].append(side + name)
     return marks
 
 

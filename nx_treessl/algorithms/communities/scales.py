@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .partition import ROUNDING, Partition, best_of
 
 _SAME_ENTROPY = 0.1  # partitions this close have about the same communities
-_OTHER_ENTROPY = 0.3  # and this far apart, clearly different ones
+_FEWER = 0.75  # of the links between communities, the most that a coarser scale may leave
 _PLATEAU = 1.99  # distinct communities stay the same while the resolution halves
 _LOPSIDED = 0.5  # of the modularity; with less, a scale only cuts a few groups off the rest
 _NEARLY = 0.85  # of the best fit, for a count to be worth mentioning
@@ -41,7 +41,7 @@ def other_counts(scales: list[Scale], taken: int) -> list[int]:
     best = choose_scale(scales).partition
     partitions = [partition for _, partition in scales if partition.k > 1]
     if _is_distinct(best, scales):  # then to merge a few of them by chance is no alternative
-        coarser = [each for each in partitions if each.entropy < best.entropy - _OTHER_ENTROPY]
+        coarser = [each for each in partitions if 1 - each.closure < _FEWER * (1 - best.closure)]
         good = [each for each in coarser if _is_distinct(each, scales)]
     elif best.evidence > 0:
         good = [each for each in partitions if each.merit >= _NEARLY * best.merit]
