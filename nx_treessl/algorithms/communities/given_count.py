@@ -9,7 +9,7 @@ from ...runtime.threads import in_order
 from ...trees.union_find import find, join, leaders, singletons
 from .consensus import consensus
 from .descent import FIRST_RESOLUTION, descend
-from .levels import Level, merged
+from .levels import Level, entries_of, merged
 from .partition import Partition, best_of
 from .scales import Scale
 
@@ -63,7 +63,7 @@ def _join_closest(links: Csr, volumes: np.ndarray, groups: np.ndarray, sets: np.
     """Join each of `groups` to the neighbour with which it has most links for that one's size."""
     for group in groups:
         best, most = group, 0.0
-        for entry in range(links.indptr[group], links.indptr[group + 1]):
+        for entry in entries_of(links, group):
             other = links.indices[entry]
             closeness = links.weights[entry] / volumes[other]
             if closeness > most and find(sets, other) != find(sets, group):

@@ -47,9 +47,15 @@ def merged(level: Level, labels: np.ndarray, count: int) -> Level:
     members = np.empty(len(labels), np.int32)
     used, closest = _merge(*level[:4], labels, members, indptr, indices, weights, totals)
     links = Csr(indptr, indices[:used], weights[:used])
-    for array in links:  # as `Csr.of` does, at a fraction of its cost on small graphs
-        array.setflags(write=False)
+    for array in links:  # read-only, as from `Csr.of`, at a fraction of its cost on small graphs
+        array.setflags(False)
     return Level(links, totals[0], totals[1], totals[2], closest)
+
+
+@inlined
+def entries_of(links: Csr, node: int) -> range:
+    """Unsigned, which spares a check for negative indices at each entry."""
+    return range(np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1]))
 
 
 @inlined
@@ -60,7 +66,7 @@ def tally(
 
     Return the list's new length. `seen` needs one spare place, as the loop has no branch.
     """
-    for entry in range(np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])):
+    for entry in entries_of(links, node):
         label = np.uint32(labels[np.uint32(links.indices[entry])])
         seen[np.uint64(count)] = label
         count += sums[label] == 0
@@ -72,7 +78,7 @@ def tally(
 def _has_loops(matrix: Csr) -> bool:
     for node in range(len(matrix.indptr) - 1):
         loops = 0
-        for entry in range(np.uint64(matrix.indptr[node]), np.uint64(matrix.indptr[node + 1])):
+        for entry in entries_of(matrix, node):
             loops += matrix.indices[entry] == node
         if loops:
             return True

@@ -13,7 +13,7 @@ import scipy.sparse as sp
 
 from ...linalg.csr import Csr, weight_at
 from ...runtime.jit import compiled, inlined
-from .levels import Level
+from .levels import Level, entries_of
 from .partition import Partition
 
 _SETTLED = 0.01  # the share of the nodes that may still move in the last sweep
@@ -30,7 +30,7 @@ class Membership(NamedTuple):
 
     def by_size(self) -> "Membership":
         """The same, with the largest community first. This uses up `scores`."""
-        number = np.argsort(-np.bincount(self.labels), kind="stable").argsort().astype(np.int32)
+        number = (-np.bincount(self.labels)).argsort(kind="stable").argsort().astype(np.int32)
         self.scores.indices[:] = number.take(self.scores.indices)
         return self._replace(labels=number.take(self.labels))
 
@@ -52,8 +52,8 @@ def weigh_membership(nodes: Level, partition: Partition, *, keep: bool) -> Membe
     for _ in range(nodes.affords(_MOST_SWEEPS, _ENTRIES)):
         if sweep(keep) <= _SETTLED * n:
             break
-    is_left = np.bincount(labels) > 0
-    k, labels = int(is_left.sum()), (is_left.cumsum(dtype=np.int32) - 1).take(labels)
+    if len(left := np.bincount(labels).nonzero()[0]) < k:
+        k, labels = len(left), left.searchsorted(labels).astype(np.int32)
     sweep(True)
     indptr, indices, chances = table
     scores = sp.csr_array((chances[: indptr[-1]], indices[: indptr[-1]], indptr), shape=(n, k))
@@ -88,7 +88,7 @@ def _vote(
         own, start = labels[node], used
         indices[used], votes[own] = own, 1e-100
         used += 1
-        for entry in range(np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])):
+        for entry in entries_of(links, node):
             other = np.uint32(links.indices[entry])
             label = np.uint32(labels[other])
             indices[np.uint64(used)] = label

@@ -10,7 +10,7 @@ from ...linalg.csr import Csr
 from ...runtime.hashing import below
 from ...runtime.jit import compiled, inlined
 from ...runtime.threads import checkpoint
-from .levels import Level, merged, tally
+from .levels import Level, entries_of, merged, tally
 
 _SWEEPS = 8  # later ones move few nodes, and whatever follows moves them anyway
 _SETTLED = 0.002  # the share of nodes that may still move in the last sweep
@@ -28,12 +28,12 @@ def move_nodes(
 ) -> int:
     """Move each node to its best community, renumber `labels` from 0 and return their count."""
     n = len(labels)
-    lists, sums, active = np.empty((3, n + 1), np.int32), np.zeros((2, n)), np.ones(n, bool)
+    lists, sums, resting = np.empty((3, n + 1), np.int32), np.zeros((2, n)), np.zeros(n, bool)
     at_once = 1 if level.links.is_large else sweeps  # come back often enough for Ctrl-C
     for _ in range(0, sweeps, at_once):
         checkpoint()
-        count, settled = _move(*level[:2], labels, resolution, at_once, stream, active, lists, sums)
-        if settled:
+        count, done = _move(*level[:2], labels, resolution, at_once, stream, resting, lists, sums)
+        if done:
             break
     return count
 
@@ -65,7 +65,7 @@ def _move(
     resolution: float,
     sweeps: int,
     stream: np.ndarray,
-    active: np.ndarray,
+    resting: np.ndarray,
     lists: np.ndarray,
     sums: np.ndarray,
 ) -> tuple[int, bool]:
@@ -82,9 +82,9 @@ def _move(
         moved = 0
         for node in order[:n]:
             own = labels[node]
-            if not active[node]:
+            if resting[node]:
                 continue
-            active[node] = False
+            resting[node] = True
             count = tally(links, node, labels, weights, seen, 0)
             price = resolution * volumes[node] / total
             held[own] -= volumes[node]
@@ -97,11 +97,9 @@ def _move(
             if best != own:
                 labels[node] = best
                 moved += 1
-                for entry in range(
-                    np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])
-                ):
+                for entry in entries_of(links, node):
                     other = np.uint32(links.indices[entry])
-                    active[other] |= labels[other] != best
+                    resting[other] &= labels[other] == best
         if moved <= _SETTLED * n:
             break
     return _renumber(labels, numbers), moved <= _SETTLED * n

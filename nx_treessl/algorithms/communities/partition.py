@@ -86,7 +86,8 @@ def _measure(volumes: np.ndarray, inside: np.ndarray, sizes: np.ndarray) -> tupl
         if volumes[at]:  # a lone node needs no describing
             total, n, k = total + volumes[at], n + size, k + 1
     closure = chance = entropy = saving = 0.0
-    cost = -math.lgamma(k + 1)  # the communities may be listed in any order
+    # The communities may be listed in any order, and the graph as one community costs nothing.
+    cost = -math.lgamma(k + 1) - math.log(n * (1 + total / 2)) / 2
     for at, size in enumerate(sizes):
         if not volumes[at]:
             continue

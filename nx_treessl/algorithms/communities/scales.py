@@ -24,9 +24,10 @@ def choose_scale(scales: list[Scale], modular: float = 0.0) -> Scale:
 
     Only scales with the share `modular` of the highest modularity are considered.
     """
-    # That components differ is no news, so count the evidence beyond theirs.
-    known = scales[-1].partition.evidence
-    partitions = [each._replace(cost=each.cost + known) for _, each in scales]
+    partitions = [partition for _, partition in scales]
+    if partitions[-1].k > 1:  # that components differ is no news, so count what is beyond that
+        known = partitions[-1].evidence
+        partitions = [each._replace(cost=each.cost + known) for each in partitions]
     least = modular * max(each.modularity for each in partitions) - ROUNDING
     allowed = [each for each in partitions if each.modularity >= least]
     best = max(allowed, key=lambda each: each.evidence)

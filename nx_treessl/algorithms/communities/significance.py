@@ -11,7 +11,7 @@ from .levels import Level
 from .moves import improve
 from .partition import Partition
 
-_SURE = 3.0  # nats of evidence: odds of 20 to 1
+_SURE = 7.0  # nats of evidence: odds of a thousand to one
 _MOST_SHUFFLES, _ENTRIES = 10, 60_000  # fewer for a large graph, whose modularity hardly varies
 _DEVIATIONS, _MARGIN = 2.5, 0.03  # by which the graph must beat the shuffled ones
 _SWAPS = 3  # tried per edge, after which few edges are where they were

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...linalg.csr import Csr, weight_at
 from ...runtime.jit import compiled
-from .levels import Level
+from .levels import Level, entries_of
 
 _MOST_SEEDS = 5
 _MEMBERS_PER_SEED = 4  # so that most of even a small community is left to be predicted
@@ -20,17 +20,17 @@ def weight_inside(links: Csr, labels: np.ndarray) -> np.ndarray:
 
 def typical_members(nodes: Level, labels: np.ndarray, confidence: np.ndarray) -> np.ndarray:
     """A few nodes of each community, in the graph's order, with many links and most inside."""
-    wanted = np.clip(np.bincount(labels) // _MEMBERS_PER_SEED, 1, _MOST_SEEDS)
+    wanted = np.bincount(labels) // _MEMBERS_PER_SEED
     appeal = confidence * weight_inside(nodes.links, labels) ** 2 / (nodes.volumes + 1)
     _pick(nodes.links, labels, wanted, appeal, np.empty_like(wanted))
-    return np.flatnonzero(appeal < 0)
+    return (appeal < 0).nonzero()[0]
 
 
 @compiled
 def _sum_inside(links: Csr, labels: np.ndarray, start: int, stop: int, inside: np.ndarray) -> None:
     for node in range(start, stop):
         own, total = labels[node], 0.0
-        for entry in range(np.uint64(links.indptr[node]), np.uint64(links.indptr[node + 1])):
+        for entry in entries_of(links, node):
             total += weight_at(links, entry) * (labels[np.uint32(links.indices[entry])] == own)
         inside[node] = total
 
@@ -47,8 +47,8 @@ def _pick(
             if best[label] < 0 or appeal[node] > appeal[best[label]]:
                 best[label] = node
         for label, node in enumerate(best):
-            if turn < wanted[label] and (turn == 0 or appeal[node] > 0):
+            if turn == 0 or (turn < wanted[label] and appeal[node] > 0):
                 appeal[node] = -1
-                for entry in range(links.indptr[node], links.indptr[node + 1]):
+                for entry in entries_of(links, node):
                     if labels[links.indices[entry]] == label:
                         appeal[links.indices[entry]] *= _NEIGHBOUR_DISCOUNT
