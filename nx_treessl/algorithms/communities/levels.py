@@ -48,7 +48,7 @@ def merged(level: Level, labels: np.ndarray, count: int) -> Level:
     used, closest = _merge(*level[:4], labels, members, indptr, indices, weights, totals)
     links = Csr(indptr, indices[:used], weights[:used])
     for array in links:  # read-only, as from `Csr.of`, at a fraction of its cost on small graphs
-        array.setflags(False)
+        array.setflags(write=False)
     return Level(links, totals[0], totals[1], totals[2], closest)
 
 
