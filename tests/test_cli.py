@@ -213,6 +213,14 @@ def test_scores_and_the_care_for_inputs(run):
         assert run(line, status=1)[1][0].endswith("will not be overwritten; choose another name")
 
 
+@pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="needs a name for standard input")
+def test_a_file_on_standard_input_is_not_overwritten(run):
+    line = "-m nx_treessl classify edges.csv.gz --labels - --output labels.csv"
+    with Path("labels.csv").open() as labels:
+        done = subprocess.run([sys.executable, *line.split()], stdin=labels, capture_output=True)
+    assert (done.returncode, b"is an input" in done.stderr) == (1, True)
+
+
 def test_a_small_job_imports_nothing_heavy(run):
     code = (
         "import sys; from nx_treessl.cli import main; status = main(sys.argv[1:])\n"

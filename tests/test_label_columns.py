@@ -271,6 +271,7 @@ RNG = np.random.default_rng(0)
     [
         RNG.random(200).round(3).tolist(),
         RNG.random(30).tolist(),
+        RNG.uniform(2, 15, 900).round(1).tolist(),
         RNG.integers(20_000, 90_000, 200).tolist(),
         [f"user {at}" for at in range(900)],
         ["export;stress", "export", "growth"],
@@ -278,7 +279,7 @@ RNG = np.random.default_rng(0)
         ["a, b", "a", "b"],
         ["['a', 'b']", "['c']"],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_values_and_lists_are_not_classes(values):
     G, given = nx.path_graph(1000), dict(enumerate(values))

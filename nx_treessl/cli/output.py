@@ -63,7 +63,10 @@ def check_not_an_input(args: Namespace) -> None:
     from ..io.output import check_destination
 
     inputs = [getattr(args, name, None) for name in _INPUTS]
-    check_destination(args.output, [file for file in inputs if isinstance(file, str)])
+    check_destination(
+        args.output,
+        ["/dev/stdin" if file == "-" else file for file in inputs if isinstance(file, str)],
+    )
 
 
 def destination(args: Namespace) -> Any:

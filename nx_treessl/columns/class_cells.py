@@ -7,7 +7,15 @@ from numbers import Real
 from typing import Any
 
 from ..runtime.errors import InputError, Option
-from .cells import MISSING, Missing, is_quantity, missing_markers, same_text, without_point
+from .cells import (
+    MISSING,
+    Missing,
+    is_quantity,
+    is_whole,
+    missing_markers,
+    same_text,
+    without_point,
+)
 
 _CODE = re.compile(r"[A-Z]{2,5}")
 _UNKNOWN = {"unknown", "unlabelled", "unlabeled"}
@@ -91,18 +99,22 @@ def check_one_class_each(classes: Sequence[Hashable], n_labels: int, n_nodes: in
     """Raise if the distinct `classes` are really measurements, names or lists."""
     if (example := _list_among(classes)) is not None:
         raise InputError(f"each node takes one class, but {example!r} is a list of several")
-    if len(classes) < max(_MANY_FRACTIONS, _NEARLY_ALL * n_labels):
-        return
-    texts = [without_point(str(label)) for label in classes]
-    are_numbers = all(map(is_quantity, texts))
-    are_whole = all(text.removeprefix("-").isdecimal() for text in texts)
-    are_codes = are_whole and max(abs(int(text)) for text in texts) <= 2 * len(texts)
-    are_values = n_labels > n_nodes / 2 or (are_numbers and not are_codes)
-    if (are_numbers and not are_whole) or (are_values and len(classes) >= _MANY_VALUES):
+    if len(classes) >= _MANY_FRACTIONS and _are_values(classes, n_labels, n_nodes):
         raise InputError(
             f"each node takes one class from a few, but the {n_labels:,} labels have "
             f"{len(classes):,} different values, such as {classes[0]!r}; group them into classes"
         )
+
+
+def _are_values(classes: Sequence[Hashable], n_labels: int, n_nodes: int) -> bool:
+    texts = [without_point(str(label)) for label in classes]
+    nearly_all_differ = len(classes) >= _NEARLY_ALL * n_labels
+    are_numbers = all(is_quantity(text) and not re.match(r"0\d", text) for text in texts)
+    if are_numbers and not all(map(is_whole, texts)):
+        return nearly_all_differ or len(classes) >= _MANY_VALUES
+    are_codes = not are_numbers or max(abs(int(text)) for text in texts) <= 2 * len(texts)
+    is_long = nearly_all_differ and len(classes) >= _MANY_VALUES
+    return is_long and (n_labels > n_nodes / 2 or not are_codes)
 
 
 def _list_among(classes: Sequence[Hashable]) -> str | None:
