@@ -62,11 +62,9 @@ def check_output(args: Namespace, formats: Iterable[str] | None = None) -> str:
 def check_not_an_input(args: Namespace) -> None:
     from ..io.output import check_destination
 
-    inputs = [getattr(args, name, None) for name in _INPUTS]
-    check_destination(
-        args.output,
-        ["/dev/stdin" if file == "-" else file for file in inputs if isinstance(file, str)],
-    )
+    given = [getattr(args, name, None) or [] for name in _INPUTS]
+    files = [file for value in given for file in ([value] if isinstance(value, str) else value)]
+    check_destination(args.output, ["/dev/stdin" if file == "-" else file for file in files])
 
 
 def destination(args: Namespace) -> Any:

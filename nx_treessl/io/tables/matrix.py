@@ -63,7 +63,7 @@ def read_matrix(table: Table, options: Options) -> EdgeList | None:
     )
     names = tuple(dict.fromkeys([*row_names, *column_names]))
     number = {name: at for at, name in enumerate(names)}
-    target = np.array([number[name] for name in column_names])[column]
+    target = np.array([number[name] for name in column_names], int)[column]
     if options.weight is None:
         weights = np.sign(weights)
     report = replace(table.report, format="matrix")
