@@ -113,3 +113,8 @@ def test_the_default_seeds_lead_to_nearly_louvains_modularity(G):
     ours = ts.classify(G, ts.select_seeds(G), seed=0).communities().values()
     louvain = nx.community.louvain_communities(G, seed=0)
     assert nx.community.modularity(G, ours) > 0.8 * nx.community.modularity(G, louvain)
+
+
+def test_more_groups_than_the_graph_suggests_are_still_found():
+    G, _ = planted([60, 40, 30], 0.4, 0.03)
+    assert set(ts.select_seeds(G, 12).values()) == set(range(12))

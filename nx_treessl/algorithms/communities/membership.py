@@ -19,6 +19,7 @@ from .partition import Partition
 _SETTLED = 0.01  # the share of the nodes that may still move in the last sweep
 _MOST_SWEEPS, _ENTRIES = 12, 4_000_000  # fewer sweeps where they would read more entries
 _LEAST_CONTRAST = 1.0  # with a smaller β, the largest community would draw in every node
+_KEPT = 0.5  # of its members, by a community that has to stay
 _LEAST_LEAD = 1e-6  # a vote of zero would leave its community unlisted
 _NEGLIGIBLE = 30.0  # log-odds
 
@@ -36,7 +37,7 @@ class Membership(NamedTuple):
 
 
 def weigh_membership(nodes: Level, partition: Partition, *, keep: bool) -> Membership:
-    """Let the nodes choose again until they settle. With `keep`, no community may empty."""
+    """Let the nodes choose again until they settle. With `keep`, none may shrink much."""
     n, k, labels = len(partition.labels), partition.k, partition.labels.copy()
     inside, outside = partition.rates
     contrast = max(math.log(inside / outside), _LEAST_CONTRAST)
@@ -45,16 +46,17 @@ def weigh_membership(nodes: Level, partition: Partition, *, keep: bool) -> Membe
     table = np.zeros(n + 1, np.int64), np.empty(room, np.int32), np.empty(room)
     leads, confidence = np.ones(n), np.empty(n)
 
-    def sweep(keep: bool) -> int:
+    def sweep(least: np.ndarray) -> int:
         state = labels, leads, confidence, np.zeros((4, k))
-        return _vote(nodes.links, nodes.volumes, contrast, price, keep, *state, *table)
+        return _vote(nodes.links, nodes.volumes, contrast, price, least, *state, *table)
 
+    least = np.ceil(_KEPT * np.bincount(labels)) if keep else np.zeros(k)
     for _ in range(nodes.affords(_MOST_SWEEPS, _ENTRIES)):
-        if sweep(keep) <= _SETTLED * n:
+        if sweep(least) <= _SETTLED * n:
             break
     if len(left := np.bincount(labels).nonzero()[0]) < k:
         k, labels = len(left), left.searchsorted(labels).astype(np.int32)
-    sweep(True)
+    sweep(least if keep else np.ones(k))
     indptr, indices, chances = table
     scores = sp.csr_array((chances[: indptr[-1]], indices[: indptr[-1]], indptr), shape=(n, k))
     return Membership(labels, confidence, scores)
@@ -66,7 +68,7 @@ def _vote(
     volumes: np.ndarray,
     contrast: float,
     price: float,
-    keep: bool,
+    least: np.ndarray,
     labels: np.ndarray,
     leads: np.ndarray,
     confidence: np.ndarray,
@@ -75,7 +77,7 @@ def _vote(
     indices: np.ndarray,
     chances: np.ndarray,
 ) -> int:
-    """Write each node's row of chances, and move it to its best. Return how many moved."""
+    """Write each node's row of chances, and move it if that leaves `least` behind. Count moves."""
     n, used, moved = len(labels), 0, 0
     votes, held, members, log_shares = totals[0], totals[1], totals[2], totals[3]
     for node, label in enumerate(labels):
@@ -95,7 +97,7 @@ def _vote(
             used += votes[label] == 0
             votes[label] += weight_at(links, entry) * leads[other]
         held[own] -= volumes[node] * leads[node]
-        best, unlisted, may_leave = start, float(n), members[own] > 1 or not keep
+        best, unlisted, may_leave = start, float(n), members[own] > least[own]
         for at in range(start, used):
             label = np.uint32(indices[at])
             excess = votes[label] - price * volumes[node] * held[label]
