@@ -11,14 +11,14 @@ from ..graph import PreparedGraph
 from ..prediction import Prediction
 from ..runtime.errors import InputError
 from ..solvers import system_of
-from .layout import MOST_DRAWN, layout
+from .layout import layout
 
 SCALES = {
     "grey": ["#ededed", "#000000"],
     "blue": ["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"],  # viridis, reversed
     "flag": ["#d5d8dc", "#d55e00"],
 }
-_MOST_EDGES = 25_000
+MOST_DRAWN, _MOST_EDGES = 5000, 25_000
 _LOG_RATIO = 20  # past it, an even scale would leave nearly every node white
 _BACKBONE, _MOST_SEEDS, _LEAST_SURE, _MOST_NEIGHBOURS = 1800, 600, 200, 300
 
