@@ -1,26 +1,20 @@
-"""Accuracy, calibration and disputes of `classify`, beside six peers on the same draws.
+"""The accuracy of `classify` from links alone, beside six peers on the same draws.
 
 Each graph is cut to its largest component. Labels are drawn per class: 1, 5, 20 or 10%.
-Usage: python benchmarks/accuracy.py FOLDER [--draws 5] [--seed 100] [--no-peers]
+Usage: python benchmarks/accuracy.py GRAPHS [--priors FOLDER] [--draws 5] [--no-peers]
 """
 
 import argparse
 
 import numpy as np
 import pandas as pd
+import priors
 from inputs import accuracy, draw_labels, real_graphs
 from peers import PEERS
-from training_graphs import TUNED_ON
 
 import nx_treessl as ts
 
 BUDGETS = {"1": 1, "5": 5, "20": 20, "10%": 0.1}
-
-
-def calibration_error(confidence, right):
-    """Expected calibration error, in ten bins of equal width."""
-    bins = np.minimum(confidence * 10, 9).astype(int)
-    return np.abs(np.bincount(bins, right - confidence)).sum() / len(right)
 
 
 def disputes(graph, classes, labels, rng):
@@ -36,8 +30,8 @@ def disputes(graph, classes, labels, rng):
 def measure(labelled, draws, seed, peers):
     graph, classes = ts.prepare(labelled.arcs, directed=labelled.directed), labelled.classes
     for name, budget in BUDGETS.items():
-        rng, sureness = np.random.default_rng([seed, int(10 * budget)]), []
-        for _ in range(draws):
+        rng = np.random.default_rng([seed, int(10 * budget)])
+        for draw in range(draws):
             labels = draw_labels(classes, budget, rng)
             prediction = ts.classify(graph, labels, seed=0)
             answers = {"classify": prediction.class_index}
@@ -47,14 +41,7 @@ def measure(labelled, draws, seed, peers):
                 method: 100 * accuracy(found, classes, labels) for method, found in answers.items()
             }
             if budget == 20:
-                tested = np.setdiff1d(np.flatnonzero(classes >= 0), list(labels))
-                sureness.append(
-                    np.c_[prediction.confidence, prediction.class_index == classes][tested]
-                )
-                row["ece"] = calibration_error(*sureness[-1].T)
-                row |= disputes(graph, classes, labels, np.random.default_rng(len(sureness)))
-                if len(sureness) == draws:
-                    row["ece_pooled"] = calibration_error(*np.concatenate(sureness).T)
+                row |= disputes(graph, classes, labels, np.random.default_rng(draw + 1))
             yield {"graph": labelled.name, "labels": name} | row
 
 
@@ -64,21 +51,18 @@ def main():
     parser.add_argument("--draws", type=int, default=5)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--no-peers", action="store_true")
+    priors.add_option(parser)
     args = parser.parse_args()
     peers = {} if args.no_peers else PEERS
-    graphs = real_graphs(args.folder)
-    rows = [row for graph in graphs for row in measure(graph, args.draws, args.seed, peers)]
+    rows = []
+    for graph in real_graphs(args.folder):
+        with priors.without(graph.name, args.priors):
+            rows += measure(graph, args.draws, args.seed, peers)
     table = pd.DataFrame(rows).groupby(["graph", "labels"], sort=False).mean()
     table["best_peer"] = table[list(peers) or ["generalized_ssl"]].max(axis=1)
     table["lead"] = table.classify - table.best_peer
     print(table[["classify", "lead"]].unstack().round(1).to_string(), "\n")
-    print(
-        table.xs("20", level=1)[["ece", "ece_pooled", "precision", "recall"]].round(3).to_string(),
-        "\n",
-    )
-    tuned = table.index.get_level_values("graph").isin(TUNED_ON)
-    groups = {"all": table, "tuned on": table[tuned], "held out": table[~tuned]}
-    print(pd.DataFrame({name: part.mean() for name, part in groups.items()}).round(3).to_string())
+    print(table.mean().round(2).to_string())
     print(f"\nRows over 2 points behind their best peer: {(table.lead < -2).sum()} of {len(table)}")
 
 

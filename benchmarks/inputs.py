@@ -8,12 +8,15 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
+_FILES = ("edges", "labels")
+
 
 class Labelled(NamedTuple):
     name: str
     arcs: sp.csr_array  # symmetric unless the graph is directed
     classes: np.ndarray  # -1 where unknown
     directed: bool = False
+    features: object = None  # a matrix or a DataFrame, with a row for each node
 
     @property
     def symmetric(self):
@@ -46,6 +49,37 @@ def read_folder(folder, name):
     keep = source != target
     arcs = sp.csr_array((np.ones(keep.sum()), (source[keep], target[keep])), shape=(len(ids),) * 2)
     return Labelled(name, arcs, classes, directed=True)
+
+
+def read_attributed(folder, name, table=False):
+    """A graph with NAME/features.npz, or with `table` the cells of NAME/nodes.csv.gz as text."""
+    folder = Path(folder) / name
+    edges, labels = (pd.read_csv(folder / f"{file}.csv.gz", dtype=str) for file in _FILES)
+    if table:
+        features = pd.read_csv(folder / "nodes.csv.gz", dtype=str, index_col=0)
+        ids = features.index.union(np.unique(edges), sort=False)
+        features = features.reindex(ids).reset_index(drop=True)
+    else:
+        features = sp.csr_array(sp.load_npz(folder / "features.npz"))
+        ids = pd.RangeIndex(features.shape[0]).astype(str)
+    classes = np.full(len(ids), -1)
+    classes[ids.get_indexer(labels.node)] = pd.factorize(labels["class"], sort=True)[0]
+    arcs = undirected(len(ids), ids.get_indexer(edges.source), ids.get_indexer(edges.target))
+    return Labelled(name, arcs, classes, features=features)
+
+
+def attributed_graphs(folder, table=False):
+    file = "nodes.csv.gz" if table else "features.npz"
+    for path in sorted(Path(folder).glob(f"*/{file}")):
+        yield read_attributed(folder, path.parent.name, table)
+
+
+def link_graphs(folder, attributed):
+    """The largest components of `real_graphs`, and of those graphs that only `attributed` has."""
+    graphs = {graph.name: graph for graph in real_graphs(folder)}
+    for graph in (*attributed_graphs(attributed), *attributed_graphs(attributed, table=True)):
+        graphs.setdefault(graph.name, largest_component(graph._replace(features=None)))
+    return list(graphs.values())
 
 
 def largest_component(graph):
@@ -92,6 +126,33 @@ def draw_labels(classes, budget, rng):
         count = round(budget * len(members)) if budget < 1 else min(budget, len(members) // 2)
         labels |= dict.fromkeys(rng.choice(members, max(count, 1), replace=False).tolist(), k)
     return labels
+
+
+def draw_at_random(classes, count, rng):
+    """`count` labels, whatever their classes, of which there are two at least."""
+    while True:
+        nodes = rng.choice(np.flatnonzero(classes >= 0), count, replace=False)
+        if len(set(classes[nodes])) > 1:
+            return {v: int(classes[v]) for v in nodes.tolist()}
+
+
+def draw_suggested(graph, classes, count, rng, features=None):
+    """Labels that `suggest_nodes` asks for in five rounds. A third of the nodes are never offered,
+    so that draws differ."""
+    import nx_treessl as ts
+
+    labels, excluded = {}, np.flatnonzero((classes < 0) | (rng.random(len(classes)) < 1 / 3))
+    while len(labels) < count or len(set(labels.values())) < 2:
+        options = {"exclude": excluded, "features": features, "seed": rng}
+        asked = ts.suggest_nodes(graph, labels, -(-count // 5), **options)
+        labels |= {v: int(classes[v]) for v in asked}
+    return labels
+
+
+def one_against_rest(classes, share):
+    """Class 1 for the class whose share is nearest to `share`, and 0 for the others."""
+    shares = np.bincount(classes[classes >= 0]) / np.count_nonzero(classes >= 0)
+    return np.where(classes < 0, -1, classes == np.abs(np.log(shares / share)).argmin())
 
 
 def accuracy(predicted, classes, labels):

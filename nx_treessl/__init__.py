@@ -12,15 +12,15 @@ import networkx
 from .algorithms.automatic import classify
 from .algorithms.bipartite import project_bipartite
 from .algorithms.communities import NoStructureWarning, find_communities, summarize_communities
-from .algorithms.evaluation import Evaluation, evaluate
+from .algorithms.evaluation import Evaluation, RankingEvaluation, evaluate
 from .algorithms.explain import explain
 from .algorithms.generalized import generalized_ssl
 from .algorithms.generators import clustered_preferential_attachment
 from .algorithms.graph_kernel import kernel_diagonal, kernel_row
 from .algorithms.methods import METHODS, Method
+from .algorithms.rows.graph import similarity_graph
 from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
 from .algorithms.similar import rank_similar
-from .algorithms.similarity import similarity_graph
 from .algorithms.suggest import suggest_nodes
 from .algorithms.tree_ensemble import tree_ensemble_predict
 from .algorithms.tree_kernel import resistance_tree_kernel, spanning_tree
@@ -33,6 +33,7 @@ from .runtime.errors import ConvergenceError, InputError, NodeTableError, TooLar
 from .runtime.progress import on_progress
 
 if TYPE_CHECKING:
+    from .algorithms.rows.estimator import GraphClassifier
     from .drawing.layout import layout
     from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
@@ -52,12 +53,14 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "FewerGroupsWarning",
+    "GraphClassifier",
     "InputError",
     "Method",
     "NoStructureWarning",
     "NodeTableError",
     "Prediction",
     "PreparedGraph",
+    "RankingEvaluation",
     "TooLargeError",
     "class_colours",
     "classify",
@@ -91,8 +94,9 @@ __all__ = [
     "write_prediction",
 ]
 
-# Most of these import PyArrow, which a program that reads no file should not wait for.
+# Most of these import PyArrow or scikit-learn, which not every program should wait for.
 _LAZY = {
+    "GraphClassifier": ".algorithms.rows.estimator",
     "write_labels": ".io.export",
     "write_prediction": ".io.export",
     "AbsentNodesWarning": ".io.labels",

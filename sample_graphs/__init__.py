@@ -5,8 +5,10 @@ from collections.abc import Callable
 import networkx as nx
 
 from nx_treessl.algorithms.generators import clustered_preferential_attachment
-from nx_treessl.algorithms.similarity import similarity_graph
+from nx_treessl.algorithms.rows.graph import similarity_graph
 from nx_treessl.runtime.checks import check_choice
+
+from .shop import shop
 
 SAMPLES = {
     "karate": "Friendships in a karate club that split in two (Zachary 1977, from NetworkX).",
@@ -16,11 +18,18 @@ SAMPLES = {
     "wine": "178 wines of 3 cultivars, each joined to its 7 chemically nearest (Forina and "
     "others, from scikit-learn).",
     "communities": "4 planted communities of 30 to 120 nodes, from a stochastic block model.",
+    "shop": "600 generated goods of 4 departments, joined if bought together, with a title, a "
+    "brand, a price and tags.",
 }
 
 
 def load_sample(name: str) -> nx.Graph:
     """A new copy of one of `SAMPLES`, with each node's true class in the attribute ``class``.
+
+    Parameters
+    ----------
+    name : {"karate", "digits", "attachment", "wine", "communities", "shop"}
+        Only "shop" has other attributes to learn from.
 
     Examples
     --------
@@ -30,9 +39,7 @@ def load_sample(name: str) -> nx.Graph:
     G, classes = _MAKERS[check_choice("name", name, SAMPLES)]()
     G.graph.clear()
     G.graph.update(name=name, description=SAMPLES[name])
-    for node, label in zip(G, classes, strict=True):
-        G.nodes[node].clear()
-        G.nodes[node]["class"] = label
+    nx.set_node_attributes(G, dict(zip(G, classes, strict=True)), "class")
     return G
 
 
@@ -41,7 +48,7 @@ Sample = tuple[nx.Graph, list[str]]
 
 def _karate() -> Sample:
     G = nx.karate_club_graph()
-    return G, [club for _, club in G.nodes(data="club")]
+    return G, [data.pop("club") for data in G.nodes.values()]
 
 
 def _digits() -> Sample:
@@ -68,7 +75,7 @@ def _communities() -> Sample:
     inside = [0.09, 0.13, 0.2, 0.3]
     chances = [[inside[a] if a == b else 0.006 for b in range(4)] for a in range(4)]
     G = nx.stochastic_block_model([120, 80, 50, 30], chances, seed=7)
-    return G, [("North", "East", "South", "West")[block] for _, block in G.nodes(data="block")]
+    return G, [("North", "East", "South", "West")[data.pop("block")] for data in G.nodes.values()]
 
 
 _MAKERS: dict[str, Callable[[], Sample]] = {
@@ -77,4 +84,5 @@ _MAKERS: dict[str, Callable[[], Sample]] = {
     "attachment": _attachment,
     "wine": _wine,
     "communities": _communities,
+    "shop": shop,
 }

@@ -67,7 +67,9 @@ def planted(sizes, inside, between, seed=0):
     """A block model and its classes."""
     p = np.where(np.eye(len(sizes)), inside, between)
     G = nx.stochastic_block_model(sizes, p, seed=seed, sparse=True)
-    return nx.Graph(G.edges), dict(G.nodes(data="block"))
+    plain = nx.Graph(G.edges)
+    plain.add_nodes_from(G)
+    return plain, dict(G.nodes(data="block"))
 
 
 def first_of_each(truth, count):

@@ -3,39 +3,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-from scipy.spatial.distance import cdist
 
 import nx_treessl as ts
-
-
-@pytest.mark.parametrize("form", [np.asarray, sp.csr_array, pd.DataFrame])
-def test_similarity_graph_has_rbf_weights_on_nearest_neighbours(form):
-    X = np.random.default_rng(0).normal(size=(60, 4))
-    squares = cdist(X, X, "sqeuclidean")
-    near = np.isin(squares.argsort(axis=1).argsort(axis=1), [1, 2, 3])
-    expected = np.exp(-squares / 2.5) * (near | near.T)
-    np.testing.assert_allclose(
-        ts.similarity_graph(form(X), 3, gamma=2.5).to_scipy().toarray(), expected
-    )
-
-
-def test_outliers_and_duplicates_keep_their_edges():
-    graph = ts.similarity_graph(pd.DataFrame({"x": [1, 1, 1, 1e9]}, index=list("abcd")), 2, gamma=1)
-    assert graph.nodes == tuple("abcd")
-    assert (graph.summary()["components"], graph.summary()["self_loops"]) == (1, 0)
-
-
-@pytest.mark.parametrize(
-    ("X", "cause"),
-    [
-        (pd.DataFrame({"x": [1, np.nan]}, index=["a", "b"]), "row 'b' has a missing"),
-        (pd.DataFrame({"x": [1, 2], "name": ["a", "b"]}), "'name'"),
-        ([1, 2, 3], "shape"),
-    ],
-)
-def test_bad_features_are_named(X, cause):
-    with pytest.raises(ts.InputError, match=cause):
-        ts.similarity_graph(X)
 
 
 @pytest.mark.parametrize(("onto", "side"), [("users", "top"), ("items", "bottom")])

@@ -73,11 +73,13 @@ def test_untestable_classes_are_named_and_unreachable_nodes_are_wrong():
     assert (result.untested, result.accuracy) == (("c",), 0.5)
     assert result.predicted == {0: "a", 1: "a", 2: None, 4: None}
     assert result.confusion.to_numpy()[1, -1] == 2
+    assert list(result.untested_seeds.values()) == [1, 2]
+    assert "nan" not in str(result).lower()
     with pytest.raises(ts.InputError, match="too few labels"):
         ts.evaluate(G, {0: "a", 2: "b"})
 
 
 def test_results_show_as_summaries_in_a_notebook():
     G = nx.karate_club_graph()
-    assert repr(ts.evaluate(G, "club", ts.generalized_ssl, seed=0)).startswith("accuracy 97.1%")
+    assert repr(ts.evaluate(G, "club", ts.generalized_ssl, seed=0)).startswith("expected accuracy")
     assert repr(ts.explain(G, {0: "a", 33: "b"}, 5, seed=0)).startswith("5 is 'a'")

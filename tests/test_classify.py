@@ -1,9 +1,14 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pytest
 from graphs import dense_weights, first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
+from nx_treessl.algorithms.automatic import holdout
+from nx_treessl.algorithms.automatic.evidence import KINDS, Kind
+from nx_treessl.prediction import model
 
 
 @pytest.mark.parametrize("seed", range(48))
@@ -77,10 +82,47 @@ def test_confidence_is_low_where_the_graph_says_nothing():
     assert (guessed.confidence > 0.8).mean() < 0.02
 
 
-def test_trees_join_in_when_labels_are_many():
-    G, truth = planted([200, 200], 0.05, 0.01)
-    assert "trees" in ts.classify(G, first_of_each(truth, 120), seed=0).method["weights"]
-    assert "trees" not in ts.classify(G, first_of_each(truth, 5), seed=0).method["weights"]
+def test_a_new_kind_of_evidence_works_with_no_refit(monkeypatch):
+    G, truth = planted([100, 100], 0.04, 0.04)
+    answers = np.eye(2, dtype="f4")[[truth[v] for v in G]]
+    monkeypatch.setitem(KINDS, "oracle", Kind("oracle", "a hunch", "links", lambda _: 3 * answers))
+    prediction = ts.classify(G, first_of_each(truth, 10), seed=0)
+    assert share_right(prediction, truth) > 0.99
+    assert "a hunch" in str(prediction.explain(50))
+
+
+@pytest.mark.parametrize("name", ts.METHODS)
+@pytest.mark.parametrize("seed", range(4))
+def test_with_labels_equals_a_fresh_call(name, seed):
+    G, truth = planted([40] * 3, 0.15, 0.03, seed)
+    method, labels = ts.METHODS[name], first_of_each(truth, seed + 1)
+    options = {"features": np.eye(len(G))[:, ::9]} if method.takes_features and seed % 2 else {}
+    before, changes = method.run(G, labels, seed=0, **options), {0: None, 20: 0, 40: 2, 70: 5}
+    after, fresh = before.with_labels(changes), method.run(G, labels | changes, seed=0, **options)
+    np.testing.assert_allclose(after.scores, fresh.scores, atol=1e-3)
+    assert before.seeds == labels
+    if method.takes_features:
+        assert after.suggest(3) == ts.suggest_nodes(G, labels | changes, 3, seed=0, **options)
+    with pytest.raises(nx.NodeNotFound):
+        before.with_labels({"nobody": None})
+
+
+@pytest.mark.parametrize("per_class", [1, 4])
+@pytest.mark.parametrize("with_features", [False, True])
+def test_the_memory_guard_asks_for_what_is_used(monkeypatch, per_class, with_features):
+    n, n_classes, asked = 6000, 60, []
+    graph = ts.prepare(nx.barabasi_albert_graph(n, 3, seed=0))
+    labels = {v: v % n_classes for v in range(per_class * n_classes)}
+    X = np.random.default_rng(0).normal(size=(n, 8)) if with_features else None
+    monkeypatch.setattr(holdout, "_KEPT_BYTES", 0)  # as on a graph large enough to need the guard
+    monkeypatch.setattr(holdout, "_WORK", 0)
+    monkeypatch.setattr(model, "require_memory", lambda size, *_: asked.append(size))
+    ts.classify(graph, labels, features=X)
+    tracemalloc.start()
+    ts.classify(graph, labels, features=X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < max(asked) < 2.5 * peak
 
 
 @pytest.mark.parametrize("method", [ts.classify, ts.generalized_ssl, ts.tree_ensemble_predict])

@@ -231,3 +231,54 @@ def test_a_small_job_imports_nothing_heavy(run):
         line = [sys.executable, "-c", code, "classify", graph, "--labels", "labels.csv"]
         done = subprocess.run(line, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
+
+
+@pytest.fixture
+def shop(here):
+    G = ts.load_sample("shop")
+    nodes = pd.DataFrame.from_dict(dict(G.nodes(data=True)), "index").rename_axis("id")
+    nx.to_pandas_edgelist(G).to_csv("links.csv", index=False)
+    nodes.drop(columns="class").to_csv("goods.csv")
+    nodes["class"][::15].to_csv("known.csv")
+    nodes.assign(**{"class": nodes["class"][::8]}).to_csv("rows.csv")
+    return nodes["class"]
+
+
+def test_features_come_from_a_file_or_from_the_graph(run, shop):
+    def share_right(options):
+        out, messages = run(f"classify links.csv --labels known.csv {options}")
+        found = table(out).astype({"node": int}).set_index("node")["class"]
+        return np.mean(found == shop[found.index]), messages[-1]
+
+    from_file, report = share_right("--features goods.csv")
+    assert from_file > share_right("")[0] + 0.03
+    assert "price (number)" in report
+    assert share_right("--node-table goods.csv --features")[0] == pytest.approx(from_file, abs=0.02)
+    assert share_right("--node-table goods.csv --features Title")[1] == "features: title (text)"
+
+
+def test_an_export_with_scores_serves_as_a_prior(run, shop):
+    run("classify links.csv --labels known.csv --features goods.csv --scores -o first.csv")
+    out, _ = run("classify links.csv --labels known.csv --prior first.csv --class-shares toys=15%")
+    assert np.mean(table(out)["class"] == pd.read_csv("first.csv")["class"]) > 0.9
+
+
+def test_rows_with_a_partly_filled_class_column(run, shop):
+    out, messages = run("classify rows.csv")
+    assert "class 'class'" in messages[0]
+    assert np.mean(table(out)["class"].to_numpy() == shop.to_numpy()) > 0.65
+    assert run("classify rows.csv --class-column class")[0] == out
+    assert len(table(run("suggest goods.csv -n 4")[0])) == 4
+    assert "no labels" in run("classify goods.csv", status=1)[1][0]
+
+
+def test_a_list_to_review_from_examples_and_then_from_labels(run, shop):
+    known = shop[::15]
+    known[known == "toys"].to_csv("toys.csv")
+    for line in ("similar links.csv -l toys.csv", "rank links.csv -l known.csv --class toys"):
+        listed = table(run(f"{line} --features goods.csv -n 25")[0]).node.astype(int)
+        assert not set(listed) & set(known.index[known == "toys"])
+        assert np.mean(shop[listed] == "toys") > 0.7
+    assert "median rank" in run("evaluate links.csv -l toys.csv")[0]
+    assert "--class" in run("similar links.csv -l known.csv", status=1)[1][0]
+    assert "garden" in run("rank links.csv -l known.csv --class tosy", status=1)[1][0]

@@ -12,7 +12,7 @@ from conftest import needs
 import nx_treessl as ts
 
 ROOT = Path(__file__).parent.parent
-FUNCTIONS = [name for name in ts.__all__ if name[0].islower()]
+FUNCTIONS = [name for name in ts.__all__ if name[0].islower()] + ["GraphClassifier"]
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))

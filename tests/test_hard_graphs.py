@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from graphs import weighted_path
+from sklearn.datasets import load_wine
 
 import nx_treessl as ts
 
@@ -50,6 +51,31 @@ def test_uneven_seeds(method):
     G = nx.planted_partition_graph(2, 30, 0.3, 0.06, seed=1)
     prediction = method(G, {0: "a"} | dict.fromkeys(range(30, 40), "b"))
     assert sum(prediction[v] == "a" for v in range(1, 30)) >= 25
+
+
+def test_the_explanation_of_uneven_seeds_agrees_with_the_class():
+    G = nx.planted_partition_graph(2, 30, 0.3, 0.06, seed=1)
+    prediction = automatic(G, {0: "a"} | dict.fromkeys(range(30, 40), "b"))
+    assert sum((prediction.explain(v).shares[0] > 0.5) == (prediction[v] == "a") for v in G) >= 55
+
+
+@every_method
+@pytest.mark.parametrize("faintness", [1e-20, 1e-50, 1e-120])
+def test_a_faint_seed(method, faintness):
+    G = nx.karate_club_graph()
+    G.add_weighted_edges_from([("faint", 5, faintness), ("far", 29, faintness)])
+    prediction = method(G, {0: "a", 1: "a", "faint": "a", 32: "b", 33: "b"})
+    assert None not in prediction.values()
+    assert np.isfinite(prediction.confidence).all()
+    assert (prediction[5], prediction["far"]) == ("a", "b")
+
+
+def test_weights_over_a_hundred_orders_of_magnitude():
+    X, truth = load_wine(return_X_y=True)
+    graph = ts.similarity_graph(X / X.std(axis=0), gamma=1 / 20)
+    prediction = automatic(graph, {v: truth[v] for v in range(0, 178, 6)})
+    assert np.isfinite(prediction.confidence).all()
+    assert np.mean(prediction.class_index == truth) > 0.9
 
 
 @pytest.mark.parametrize("method", [*SPREADING, trees, partial(ts.generalized_ssl, alpha=0.5)])

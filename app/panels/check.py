@@ -50,7 +50,7 @@ def _wanted(desk: Desk, key: Any) -> bool:
 
 
 def _evaluation(desk: Desk, method: dict[str, Any]) -> ts.Evaluation:
-    options = options_of(method) | {"seed": SEED}
+    options: dict[str, Any] = options_of(method) | {"seed": SEED}
     return ts.evaluate(desk.graph, desk.labels, method["name"], folds=_FOLDS, **options)
 
 

@@ -18,6 +18,8 @@ def explain(
     node: Hashable,
     prediction: Prediction | None = None,
     *,
+    features: Any = None,
+    prior: Any = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> Explanation:
@@ -34,7 +36,9 @@ def explain(
     node : node
         The node to explain.
     prediction : Prediction, optional
-        From any method. The default is ``classify(G, labels, weight=weight, seed=seed)``.
+        From any method. By default `classify` is called.
+    features, prior, weight, seed : optional
+        For that call, as `classify` takes them.
 
     Returns
     -------
@@ -45,6 +49,7 @@ def explain(
     >>> G, labels = nx.path_graph(5), {0: "a", 4: "b"}
     >>> print(ts.explain(G, labels, 1, ts.tree_ensemble_predict(G, labels)))
     1 is 'a', with confidence 0.50.
+    Its neighbours, as labelled or predicted: 2 'a'.
     Seeds that reach it most:
        75.0%  0 ('a')
        25.0%  4 ('b')
@@ -54,7 +59,7 @@ def explain(
     graph = convert(G, weight) if prediction is None else prediction.graph
     graph.position(node)  # a mistyped node should not wait for the prediction
     if prediction is None:
-        prediction = classify(graph, labels, seed=seed)
+        prediction = classify(graph, labels, features=features, prior=prior, seed=seed)
     elif encode(graph, labels).to_dict(graph) != prediction.seeds:
         raise InputError("the prediction was made from other labels")
     return prediction.explain(node)

@@ -18,6 +18,8 @@ def suggest_nodes(
     n: int = 1,
     *,
     exclude: Iterable[Hashable] = (),
+    features: Any = None,
+    prior: Any = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> list[Hashable]:
@@ -37,6 +39,8 @@ def suggest_nodes(
         How many nodes to suggest. Fewer come back only if no more are left.
     exclude : iterable
         Nodes never to suggest, such as those that the person could not judge.
+    features, prior : optional
+        What is known of the nodes, as for `classify`.
     weight : str or None
         The edge attribute that holds the weight.
     seed : int, random state or None
@@ -51,5 +55,7 @@ def suggest_nodes(
     n, fixed, graph = check_integer("n", n, 0), resolve_seed(seed), convert(G, weight)
     seeds = encode(graph, labels, allow_none=True)
     if len(seeds.classes) > 1:
-        return classify(graph, labels, seed=fixed).suggest(n, exclude)
+        return classify(graph, labels, features=features, prior=prior, seed=fixed).suggest(
+            n, exclude
+        )
     return choose_nodes(graph, seeds, np.ones(len(graph)), n, exclude, fixed)

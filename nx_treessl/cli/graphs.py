@@ -48,7 +48,9 @@ def kernel(args: Namespace) -> None:
     if not args.diagonal:
         nodes = list(dict.fromkeys(nodes))
         block = ts.resistance_tree_kernel(graph, nodes, **tree)
-        return write_rows(args, graph, nodes, dict(zip(map(str, nodes), block, strict=True)))
+        return write_rows(
+            args, graph, nodes, dict(zip(map(str, nodes), block, strict=True)), named=False
+        )
     diagonal = ts.kernel_diagonal(
         ts.spanning_tree(graph, **tree) if args.tree else graph, seed=args.seed
     )

@@ -29,11 +29,6 @@ def method_options(parser: ArgumentParser) -> None:
 
 def choose_method(args: Namespace) -> tuple[ts.Method, dict[str, Any]]:
     """The method that the arguments ask for, and its options."""
-    if not args.labels and not args.labels_from:
-        raise ts.InputError(
-            "there are no labels: give --labels or --labels-from, or get some from "
-            "`nx-treessl seeds`"
-        )
     names = [name for method in ts.METHODS.values() for name in method.options]
     options = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     allowed = [find_method(args.method)] if args.method else list(ts.METHODS.values())
@@ -43,11 +38,14 @@ def choose_method(args: Namespace) -> tuple[ts.Method, dict[str, Any]]:
             raise ts.InputError(
                 "this cannot run on a cluster; use --method generalized, or trees with --tree mst"
             )
+    extras = [name for name in ("features", "prior") if getattr(args, name) is not None]
     for method in allowed:
+        if extras and not method.takes_features:
+            continue
         if options.keys() <= method.options.keys():
             return method, options | {"seed": args.seed}
     other = f"--method {args.method}" if args.method else "each other"
-    raise ts.InputError(f"{', '.join(map(_flag, options))} cannot be used with {other}")
+    raise ts.InputError(f"{', '.join(map(_flag, [*options, *extras]))} cannot be used with {other}")
 
 
 def _flag(name: str) -> str:

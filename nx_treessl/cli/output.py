@@ -72,13 +72,17 @@ def destination(args: Namespace) -> Any:
 
 
 def write_rows(
-    args: Namespace, graph: ts.PreparedGraph, nodes: list[Hashable], columns: Mapping[str, Any]
+    args: Namespace,
+    graph: ts.PreparedGraph,
+    nodes: list[Hashable],
+    columns: Mapping[str, Any],
+    named: bool = True,
 ) -> None:
-    """Write a table with a row for each of `nodes`."""
+    """Write a table with a row for each of `nodes`, and if `named` their display names."""
     from ..io.export import write_columns
 
     table = [("node", list(map(str, nodes))), *columns.items()]
-    if (shown := graph.display_names) is not None and len(columns) < 2:
+    if (shown := graph.display_names) is not None and named:
         table.append(("label", [shown[at] for at in graph.positions(nodes).tolist()]))
     report_escapes(write_columns(table, destination(args), check_output(args)))
 

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from ..convert import is_instance
 from ..graph import PreparedGraph
+from ..labels import Seeds
 from ..runtime.errors import InputError
 from .embedding import Embedding, embed
 from .table import TableEncoder
@@ -22,7 +23,40 @@ class Features:
     matrix: Any  # float32, sparse or dense
     names: list[str]  # a phrase for each of its columns, such as "state is 'ohio'"
     report: dict[Hashable, str]  # each column that was given → how it is used
+    is_one_block: bool  # a bag of words, an embedding or numbers, and not a mix
     table: Any = None  # the DataFrame that was encoded, if it was one
+
+    @cached_property
+    def has_row(self) -> np.ndarray:
+        """The nodes of which anything is given."""
+        if self.table is None:
+            return np.ones(self.matrix.shape[0], bool)
+        return np.asarray(self.table.notna().any(axis=1))
+
+    def phrase(self, node: int, column: int) -> str:
+        """One of a node's encoded values, in words."""
+        name = self.names[column]
+        if self.table is None:
+            return name if sp.issparse(self.matrix) else f"{name} is {self._level(node, column)}"
+        titles = list(map(str, self.table.columns))
+        if name not in titles:
+            return name
+        return f"{name} is {str(self.table.iloc[node, titles.index(name)]).strip()}"
+
+    def report_for(self, seeds: Seeds) -> dict[Hashable, str]:
+        """`report`, with a note on each column that repeats these labels."""
+        if self.table is None:
+            return dict(self.report)
+        from .leaks import repeating_columns
+
+        repeats = repeating_columns(self.table, seeds)
+        return {
+            name: f"{use}; it repeats the labels" if name in repeats else use
+            for name, use in self.report.items()
+        }
+
+    def _level(self, node: int, column: int) -> str:
+        return "high" if self.matrix[node, column] > 0 else "low"
 
     @cached_property
     def reduced(self) -> Embedding:
@@ -35,11 +69,27 @@ class Features:
 
 
 def encode_features(
-    graph: PreparedGraph, features: Any, without: Hashable = None
+    graph: PreparedGraph, features: Any, without: Hashable = None, seeds: Seeds | None = None
 ) -> Features | None:
-    """Any `features` argument as numbers. The attribute or column `without` is left out."""
+    """Any `features` argument as numbers. The attribute or column `without` is left out.
+
+    With `seeds`, a warning names any column that repeats them. If such a column is filled in for
+    the seeds alone, it is left out too: it would seem perfect, and say nothing of other nodes.
+    """
     if features is None or features is False or isinstance(features, Features):
         return features or None
+    encoded = _encode(graph, features, without)
+    if seeds is None or encoded.table is None:
+        return encoded
+    from .leaks import check_for_leaks
+
+    if copies := check_for_leaks(encoded.table, seeds):
+        encoded = _encoded(encoded.table.drop(columns=copies))
+        encoded.report.update(dict.fromkeys(copies, "passed over: a copy of the labels"))
+    return encoded
+
+
+def _encode(graph: PreparedGraph, features: Any, without: Hashable) -> Features:
     if is_instance(features, "pandas", "Series"):
         features = features.to_frame()
     if is_instance(features, "pandas", "DataFrame"):
@@ -79,9 +129,10 @@ def as_matrix(values: Any) -> Any:
 def _encoded(table: Any) -> Features:
     encoder = TableEncoder()
     matrix = encoder.fit_transform(table)
-    return Features(
-        matrix, encoder.names, encoder.report, table if hasattr(table, "columns") else None
-    )
+    if not matrix.shape[1]:  # a column that says nothing, so that no later step need ask
+        matrix, encoder.names = np.zeros((matrix.shape[0], 1), np.float32), ["nothing"]
+    frame = table if hasattr(table, "columns") else None
+    return Features(matrix, encoder.names, encoder.report, encoder.is_one_block, frame)
 
 
 def _attribute_names(graph: PreparedGraph, features: Any) -> list[Hashable] | None:

@@ -1,20 +1,22 @@
 """What a column of a node table holds, going by its cells and its name."""
 
 import re
+import warnings
 from collections.abc import Hashable
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from ..columns.cells import MISSING, is_date
+
 Content = Literal["number", "date", "vector", "category", "list", "text", "id", "constant", "empty"]
 
-_GAPS = frozenset(["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none", "."])
+_GAPS = frozenset({"", "-", "--", ".", *map(str.lower, MISSING)})
 _ID_NAME = re.compile(r"(^|[^a-z])(id|uid|uuid|guid|key|index|unnamed)([^a-z]|$)")
 _CODE_NAME = re.compile(r"(^|[^a-z])(code|zip|zipcode|postcode|fips)([^a-z]|$)")
 _DECORATION = r"[\s$€£¥₹%'’\u00a0\u202f]"
 _GROUPED = r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
-_DATE = r"\d{4}-\d\d-\d\d.*"
 _LIST_SEPARATOR = r"\s*[;|,]\s*"
 
 _SAMPLE = 5000  # cells that are looked at to tell what a column holds
@@ -43,8 +45,7 @@ def as_content(content: Content, cells: pd.Series) -> pd.Series:
     if content == "number":
         return as_numbers(cells)
     if content == "date":
-        dates = pd.to_datetime(cells, errors="coerce", utc=True, format="ISO8601")
-        return (dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+        return _as_seconds(cells)
     if content in ("list", "vector"):
         return cells.astype(object).map(_as_list, na_action="ignore")
     return _as_text(cells)
@@ -84,10 +85,10 @@ def _content(name: str, cells: pd.Series) -> Content:
         cells.dtype, pd.CategoricalDtype
     ):
         return "id" if text.is_unique else "category"
+    if sample.astype(str).map(is_date).mean() >= _NEARLY_ALL:
+        return "date"
     if as_numbers(text).notna().mean() >= _NEARLY_ALL:
         return _numeric_content(name, as_numbers(cells).dropna())
-    if text.str.fullmatch(_DATE).mean() >= _NEARLY_ALL:
-        return "date"
     return _text_content(name, text)
 
 
@@ -115,6 +116,16 @@ def _text_content(name: str, text: pd.Series) -> Content:
     if are_codes or _ID_NAME.search(name):
         return "id" if distinct == len(text) else "category"
     return "text"
+
+
+def _as_seconds(cells: pd.Series) -> pd.Series:
+    """Dates, with the day before the month if more of them can be read so."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        readings = [
+            pd.to_datetime(cells, errors="coerce", utc=True, dayfirst=dayfirst)
+            for dayfirst in (False, True)
+        ]
+    return (max(readings, key=pd.Series.count) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

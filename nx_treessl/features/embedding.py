@@ -31,8 +31,10 @@ def embed(matrix: Any) -> Embedding:
         rows = matrix @ axes
     else:
         rows = matrix.toarray() if sp.issparse(matrix) else matrix.copy()
-    count = max(np.count_nonzero(known), 1)
+    # A text with no words says nothing, but in a narrow table having nothing is a value too.
+    placed = known if axes is not None else np.ones(len(rows), bool)
+    count = max(np.count_nonzero(placed), 1)
     rows -= (rows.sum(axis=0, dtype=np.float64) / count).astype(np.float32)
-    rows[~known] = 0
+    rows[~placed] = 0
     rows /= np.float32(np.sqrt(np.einsum("ij,ij->i", rows, rows).sum() / count) or 1)
     return Embedding(rows, axes, known)

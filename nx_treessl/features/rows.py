@@ -1,15 +1,13 @@
 """A table's rows, put in the order of a graph's nodes."""
 
-import re
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from ..columns.nodes import choose_node_column
+from ..columns.vocabulary import NODES
+from ..convert.frames import frame_sample
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
-
-_NODE_NAME = re.compile(r"node|vertex|id$|^name$|^index$", re.IGNORECASE)
 
 
 def in_node_order(graph: PreparedGraph, table: pd.DataFrame, what: str) -> pd.DataFrame:
@@ -17,16 +15,13 @@ def in_node_order(graph: PreparedGraph, table: pd.DataFrame, what: str) -> pd.Da
     nodes = pd.Index(graph.nodes, object, tupleize_cols=False)
     keys, rows = table.index, _rows_of(nodes, table.index, what)
     if table.index.name is None and table.index.equals(pd.RangeIndex(len(table))):
-        # Row numbers are no names, if a column has them.
-        for at, (name, cells) in enumerate(table.items()):
-            if not _could_be_nodes(cells):
-                continue
-            found = _rows_of(nodes, pd.Index(cells), what)
-            lead = np.count_nonzero(found >= 0) - np.count_nonzero(rows >= 0)
-            if lead > 0 or (lead == 0 and found.max() >= 0 and _NODE_NAME.search(str(name))):
-                keys, rows = pd.Index(cells), found
-                table = table.iloc[:, np.arange(table.shape[1]) != at]
-                break
+        at = _node_column(nodes, table, int(np.count_nonzero(rows >= 0)), what)
+        if at is not None:
+            keys, table = (
+                pd.Index(table.iloc[:, at]),
+                table.iloc[:, np.arange(table.shape[1]) != at],
+            )
+            rows = _rows_of(nodes, keys, what)
     matched = np.count_nonzero(rows >= 0)
     if not matched or 2 * matched < min(len(table), len(nodes)):
         absent = np.setdiff1d(np.arange(len(keys)), rows)
@@ -50,8 +45,17 @@ def _rows_of(nodes: pd.Index, keys: pd.Index, what: str) -> np.ndarray:
     return rows
 
 
-def _could_be_nodes(cells: pd.Series) -> bool:
-    first: Any = cells.iloc[:1].tolist()
-    if not first or not isinstance(first[0], int | str | tuple) or cells.hasnans:
-        return False
-    return bool(cells.map(repr).is_unique)
+def _node_column(nodes: pd.Index, table: pd.DataFrame, by_number: int, what: str) -> int | None:
+    """The column that names the nodes, if it does so better than the rows' own numbers."""
+    sample = frame_sample(table)
+    named_so = [c for c in sample.columns if c.is_plain_id or c.mentions(NODES)]
+    if not sample.columns or (by_number == min(len(table), len(nodes)) and not named_so):
+        return None
+    by_text = {str(node): node for node in nodes}
+    try:
+        column = choose_node_column(sample, by_text.get, None, once_each=True)
+    except InputError as error:
+        raise InputError(f"in {what}, {error.parts[0]}; index it by node") from None
+    matches = sum(cell in by_text for cell in column.values) / max(len(column.cells), 1)
+    enough = 0.5 * min(len(nodes) / len(table), 1) if column in named_so else by_number / len(table)
+    return column.at if matches > enough or (not by_number and column in named_so) else None

@@ -36,6 +36,10 @@ class TableEncoder:
         self.report: dict[Hashable, str] = {}
         self._parts: list[tuple[Callable[[Any], Any], Encoder]] = []
 
+    @property
+    def is_one_block(self) -> bool:
+        return len(self._parts) == 1 and not isinstance(self._parts[0][1], Categories)
+
     def fit_transform(self, table: Any) -> Any:
         """A float32 matrix, sparse or dense, with a row for each row of `table`."""
         if hasattr(table, "columns"):

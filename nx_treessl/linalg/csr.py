@@ -49,6 +49,10 @@ class Csr(NamedTuple):
         """The weights of these entries, ones included."""
         return self.weights[entries] if len(self.weights) else np.ones(len(self.indices[entries]))
 
+    def with_weights(self, weights: Any) -> "Csr":
+        """The same entries with other weights."""
+        return Csr.of(self.indptr, self.indices, weights)
+
     def rows(self) -> np.ndarray:
         """The row of every entry."""
         return np.repeat(np.arange(self.n, dtype=np.int32), np.diff(self.indptr))

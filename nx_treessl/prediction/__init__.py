@@ -1,5 +1,6 @@
 """What every classifier returns."""
 
+from collections import Counter
 from collections.abc import (
     Hashable,
     ItemsView,
@@ -17,11 +18,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy.sparse as sp
 
+from ..graph import LocalEdges
 from ..labels import encode
 from ..linalg.csr import frozen
+from ..runtime.checks import check_integer
 from ..runtime.errors import InputError
 from .explanation import Explanation, explain_node
-from .model import Model, Outcome
+from .model import Accuracy, Model, Outcome
 from .suggestion import choose_nodes
 
 if TYPE_CHECKING:
@@ -113,6 +116,50 @@ class Prediction(Mapping[Hashable, Any]):
         """The class that the other seeds give each `disputed` seed, the surest first."""
         return MappingProxyType(self._disputes)
 
+    @property
+    def expected_accuracy(self) -> float | None:
+        """The share of the unlabelled nodes that should be right: their mean confidence.
+
+        It is None for a method that gives no probabilities; `evaluate` has it for any method.
+        """
+        return self._accuracy and self._accuracy.expected
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """A 90% interval for the accuracy on the unlabelled nodes, or None."""
+        return self._accuracy and self._accuracy.interval
+
+    def ranking(self, label: Hashable, n: int | None = None) -> "pd.DataFrame":
+        """The unlabelled nodes most likely to be of one class, best first: a list to review.
+
+        Parameters
+        ----------
+        label : class
+            The class to look for.
+        n : int, optional
+            Keep only this many.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By node: its ``probability``, and the ``expected_precision`` of the list down to it.
+        """
+        import pandas as pd
+
+        if label not in self.classes:
+            known = ", ".join(map(repr, self.classes[:12]))
+            raise InputError(f"{label!r} is not one of the classes: {known}")
+        if self._accuracy is None and not self.is_seed.all():
+            raise InputError(
+                f"{self.method['name']} gives no probabilities to rank by; classify does"
+            )
+        rows = np.flatnonzero(~self.is_seed & (self.class_index >= 0))
+        chances = self.outcome.probability(rows, self.classes.index(label))
+        order = np.argsort(-chances, kind="stable")[: n and check_integer("n", n, 0)]
+        precision = chances[order].cumsum() / np.arange(1, len(order) + 1)
+        columns = {"probability": chances[order], "expected_precision": precision}
+        return pd.DataFrame(columns, self._index[rows[order]])
+
     def explain(self, node: Hashable) -> Explanation:
         """Say why `node` has its class. See `explain`."""
         position = self.graph.position(node)
@@ -120,7 +167,7 @@ class Prediction(Mapping[Hashable, Any]):
         if not len(row):
             raise InputError(f"node {node!r} is not among those that the prediction covers")
         self.graph.store.check_unchanged()
-        return explain_node(self.model, position, self.outcome.at(row))
+        return explain_node(self.model, position, self.outcome.at(row), self._neighbours(position))
 
     def suggest(self, n: int = 1, exclude: Iterable[Hashable] = ()) -> list[Hashable]:
         """The `n` nodes most worth labelling next, none of them in `exclude`.
@@ -162,15 +209,26 @@ class Prediction(Mapping[Hashable, Any]):
         """A plain dict; quicker than ``dict(prediction)``."""
         return dict(zip(self.nodes, self._class_column().tolist(), strict=True))
 
-    def to_pandas(self) -> "pd.DataFrame":
-        """A table by node: ``class``, ``confidence``, ``seed``, and ``label`` if it has names."""
+    def to_pandas(self, scores: bool = False) -> "pd.DataFrame":
+        """A table by node: ``class``, ``confidence``, ``seed``, and ``label`` if it has names.
+
+        Parameters
+        ----------
+        scores : bool
+            Add a column of `scores` for each class, named by the class. A class whose name is
+            taken by another column gets ``score_`` before it.
+        """
         import pandas as pd
 
         table = pd.DataFrame({"class": pd.Series(self._class_column(), self._index, dtype=object)})
         table["confidence"], table["seed"] = self.outcome.confidence, self.is_seed
         if (shown := self.graph.display_names) is not None:
             table["label"] = [shown[at] for at in self.positions.tolist()]
-        return table
+        if not scores:
+            return table
+        names = [f"score_{k}" if k in set(table.columns) else k for k in self.classes]
+        columns = pd.Index(names, object, tupleize_cols=False)
+        return table.join(pd.DataFrame(self.scores, self._index, columns))
 
     def __getitem__(self, node: Hashable) -> Any:
         return self._by_node[node]
@@ -196,6 +254,17 @@ class Prediction(Mapping[Hashable, Any]):
             f"{len(self.classes):,} classes, {len(self.model.seeds.nodes):,} seeds, "
             f"{np.count_nonzero(self.class_index < 0):,} unreachable>"
         )
+
+    def _neighbours(self, position: int) -> dict[Hashable, int]:
+        if self._rows is not None or not isinstance(self.graph.store, LocalEdges):
+            return {}
+        others = self.graph.adjacency.indices[self.graph.adjacency.row(position)]
+        counts = Counter(self.class_index[others[others != position]].tolist())
+        return {self.classes[k]: count for k, count in counts.most_common() if k >= 0}
+
+    @cached_property
+    def _accuracy(self) -> Accuracy | None:
+        return self.model.accuracy(self.outcome)
 
     def _class_column(self) -> np.ndarray:
         return np.fromiter((*self.classes, None), object)[self.class_index]

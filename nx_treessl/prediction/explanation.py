@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .model import Model, Outcome
+from .model import Model, Outcome, Reasons
+
+_LISTED = 5
+_SLIGHT = 0.05  # log-odds that are not worth a mention
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +31,14 @@ class Explanation:
         The best other class, or None.
     evidence : dict
         For `classify`: each kind of evidence → what it adds to the log-odds of `label` over
-        `rival`, strongest first.
+        `rival`, strongest first. Together they are the whole log-odds.
+    columns : dict
+        With features: a phrase such as "title has 'neural'" → its part in that log-odds,
+        strongest first. The parts are those of a linear fit to what the features add.
+    neighbours : dict
+        Class → how many of the node's neighbours have it, given or predicted, commonest first.
+    reasons : list of str
+        The chief of all these, in a few sentences.
     is_seed : bool
         Whether the class was given.
     """
@@ -41,45 +51,79 @@ class Explanation:
     seed_classes: dict[Hashable, Hashable]
     rival: Any
     evidence: dict[str, float]
+    columns: dict[str, float]
+    neighbours: dict[Hashable, int]
+    reasons: list[str]
     is_seed: bool
 
     def __repr__(self) -> str:
         if self.label is None:
             return f"{self.node!r} has no class: no path leads from it to a seed."
         why = "as it was labelled" if self.is_seed else f"with confidence {self.confidence:.2f}"
-        lines = [f"{self.node!r} is {self.label!r}, {why}.", "Seeds that reach it most:"]
-        for seed, share in list(self.shares.items())[:5]:
+        lines = [f"{self.node!r} is {self.label!r}, {why}.", *self.reasons]
+        if self.shares:
+            lines.append("Seeds that reach it most:")
+        for seed, share in list(self.shares.items())[:_LISTED]:
             lines.append(f"  {share:6.1%}  {seed!r} ({self.seed_classes[seed]!r})")
-        if self.evidence:
-            lines.append(f"Evidence for {self.label!r} over {self.rival!r}, in log-odds:")
-            lines += [f"  {odds:+6.2f}  {kind}" for kind, odds in list(self.evidence.items())[:5]]
         return "\n".join(lines)
 
 
-def explain_node(model: Model, position: int, outcome: Outcome) -> Explanation:
+def explain_node(
+    model: Model, position: int, outcome: Outcome, neighbours: dict[Hashable, int]
+) -> Explanation:
     """The account of one node, whose row of the prediction is `outcome`."""
     graph, seeds, classes = model.graph, model.seeds, model.seeds.classes
     node, choice = graph.nodes[position], int(outcome.choice[0])
     if choice < 0:
-        return Explanation(node, None, 0.0, {}, {}, {}, None, {}, False)
+        return Explanation(node, None, 0.0, {}, {}, {}, None, {}, {}, {}, [], False)
     (row,) = outcome.scores.toarray() if sp.issparse(outcome.scores) else outcome.scores
     influence, given = model.influence(position), seeds.to_dict(graph)
     if not row.any():  # far away, where the scores underflow
         row = np.bincount(seeds.labels, influence, len(classes))
     shares, scores = _largest_first(list(given), influence), _largest_first(classes, row)
-    rival = next((label for label in scores if label != classes[choice]), None)
-    evidence = {} if rival is None else model.evidence(position, choice, classes.index(rival))
+    label = classes[choice]
+    rival = next((other for other in scores if other != label), None)
+    evidence, columns = (
+        Reasons({}, {}) if rival is None else model.reasons(position, choice, classes.index(rival))
+    )
+    evidence = dict(sorted(evidence.items(), key=lambda item: -abs(item[1][1])))
     return Explanation(
         node=node,
-        label=classes[choice],
+        label=label,
         confidence=float(outcome.confidence[0]),
         scores=scores,
         shares=shares,
         seed_classes={seed: given[seed] for seed in shares},
         rival=rival,
-        evidence=dict(sorted(evidence.items(), key=lambda item: -abs(item[1]))),
+        evidence={kind: float(part) for kind, (_, part) in evidence.items()},
+        columns=columns,
+        neighbours=neighbours,
+        reasons=_in_words(label, rival, dict(evidence.values()), columns, neighbours),
         is_seed=node in given,
     )
+
+
+def _in_words(
+    label: Hashable,
+    rival: Hashable,
+    evidence: dict[str, float],
+    columns: dict[str, float],
+    neighbours: dict[Hashable, int],
+) -> list[str]:
+    sentences = []
+    if neighbours:
+        counts = [f"{count:,} {other!r}" for other, count in list(neighbours.items())[:_LISTED]]
+        sentences.append(f"Its neighbours, as labelled or predicted: {', '.join(counts)}.")
+    for opening, parts, sign in (
+        (f"For {label!r} over {rival!r}, in log-odds", evidence, 1),
+        ("Against", evidence, -1),
+        (f"Its features that speak for {label!r}", columns, 1),
+        (f"Its features that speak for {rival!r}", columns, -1),
+    ):
+        chief = [f"{what} ({part:+.2f})" for what, part in parts.items() if sign * part > _SLIGHT]
+        if chief:
+            sentences.append(f"{opening}: {'; '.join(chief[: _LISTED if sign > 0 else 2])}.")
+    return sentences
 
 
 def _largest_first(keys: Any, values: np.ndarray) -> dict[Hashable, float]:

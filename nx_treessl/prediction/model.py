@@ -24,6 +24,28 @@ class Outcome(NamedTuple):
     def at(self, rows: np.ndarray | None) -> "Outcome":
         return self if rows is None else Outcome(*(column[rows] for column in self))
 
+    def probability(self, rows: np.ndarray, columns: Any) -> np.ndarray:
+        """That each row is in its column's class, if the scores are probabilities.
+
+        Unlike the scores, it allows for classes that have no label or cannot reach the node.
+        """
+        best = np.maximum(self.scores[rows, self.choice[rows]], 1e-300)
+        return np.asarray(self.scores[rows, columns] / best * self.confidence[rows])
+
+
+class Accuracy(NamedTuple):
+    """On the unlabelled nodes."""
+
+    expected: float
+    interval: tuple[float, float]  # holds the truth nine times in ten
+
+
+class Reasons(NamedTuple):
+    """What makes up the log-odds of one class over another at a node."""
+
+    evidence: dict[str, tuple[str, float]]  # kind → what it is in words, and its part
+    columns: dict[str, float]  # a phrase for one of the node's features → its part
+
 
 class Model(ABC):
     """A method fitted to a graph and its seeds, with its settings and its randomness fixed."""
@@ -47,15 +69,19 @@ class Model(ABC):
     def influence(self, node: int) -> np.ndarray:
         """How much each seed adds to its own class's score at `node`, in any one unit."""
 
-    def evidence(self, node: int, label: int, rival: int) -> dict[str, float]:
-        """What each kind of evidence adds to the log-odds of `label` over `rival` at `node`."""
-        return {}
+    def reasons(self, node: int, label: int, rival: int) -> Reasons:
+        """Why `label` leads `rival` at `node`, for a method that weighs several things."""
+        return Reasons({}, {})
+
+    def accuracy(self, outcome: Outcome) -> Accuracy | None:
+        """The accuracy to expect of `outcome`, for a method that gives probabilities."""
+        return None
 
     def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:
         """The class that each seed gets when its own label is hidden, and how surely."""
         seeds = self.seeds
         groups = seeds.groups(self.graph.component)
-        fold = deal_folds(groups, _DISPUTE_FOLDS, np.random.default_rng(0))
+        fold = deal_folds(groups, _DISPUTE_FOLDS, seeds.nodes, 0)
         fold[np.bincount(groups)[groups] == 1] = -1
         opinion, sureness = seeds.labels.copy(), np.zeros(len(fold))
         for number in np.unique(fold[fold >= 0]):

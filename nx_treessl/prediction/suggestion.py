@@ -7,11 +7,11 @@ import numpy as np
 
 from ..graph import PreparedGraph
 from ..labels import Seeds
-from ..linalg.spectrum import leading_eigenpairs
-from ..links import views_of
+from ..links import spectral_embedding, views_of
 from ..runtime.checks import check_integer
 
 _CANDIDATES, _TARGETS = 1500, 3000
+_POWER = 0.8  # lower than `classify` takes, so that small communities get a place of their own
 _NOTABLE_COMPONENT = 0.01  # an unlabelled component with this share of the nodes comes first
 
 
@@ -41,18 +41,21 @@ def _choose(
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Greedy facility location: each pick most raises the likeness of nodes to their best seed."""
-    component, places = graph.component, graph.cached("places", lambda: _places(graph))
+    component, embedding = (
+        graph.component,
+        graph.cached("embedding", lambda: spectral_embedding(graph, _POWER)),
+    )
     degrees = views_of(graph).plain.degrees[:, 0].astype(np.float64)
     reliability = degrees / (degrees + 0.15 * degrees.mean())
     need = 0.8 * doubt + 0.2 * doubt.mean() + 1e-9
     targets = rng.permutation(len(graph))[:_TARGETS]
-    at_targets, share = places[targets], need[targets] * len(graph) / len(targets)
+    at_targets, share = embedding[targets], need[targets] * len(graph) / len(targets)
     target_component = component[targets]
     # With many seeds, only very close nodes still tell us something about each other.
-    sharpness = 2 * max(1, (len(seeds.nodes) + n) / places.shape[1]) ** 0.5
+    sharpness = 2 * max(1, (len(seeds.nodes) + n) / embedding.shape[1]) ** 0.5
 
     def likeness(node: int) -> np.ndarray:
-        alike = np.maximum(at_targets @ places[node], 0) ** sharpness * reliability[node]
+        alike = np.maximum(at_targets @ embedding[node], 0) ** sharpness * reliability[node]
         return np.where(target_component == component[node], alike, 0)
 
     covered = np.zeros(len(targets))
@@ -83,19 +86,3 @@ def _choose(
         unlabelled[component[fresh[2]]] = False
         np.maximum(covered, likeness(fresh[2]), out=covered)
     return np.array(chosen)
-
-
-def _places(graph: PreparedGraph) -> np.ndarray:
-    """A unit vector for each node, close for nodes between which labels spread well."""
-    close = views_of(graph).close
-    degrees = close.degrees[:, 0].astype(np.float64)
-    count = 48 if len(close.matrix.indices) < 5_000_000 else 32
-    # Padding the degrees keeps small dangling clusters from taking up the leading vectors.
-    values, vectors = leading_eigenpairs(close.matrix, degrees + 0.1 * degrees.mean(), count)
-    # What a whole component shares says nothing about the places within it.
-    root = np.sqrt(degrees)
-    volumes = np.bincount(graph.component, degrees)
-    for column in vectors.T:
-        column -= root * (np.bincount(graph.component, root * column) / volumes)[graph.component]
-    places = vectors / ((1.05 - values / max(values[0], 1e-9)) ** 0.8).astype(np.float32)
-    return places / (np.linalg.norm(places, axis=1, keepdims=True) + np.float32(1e-20))

@@ -1,72 +1,120 @@
-"""Evidence for seeds whose own labels are hidden, from which `classify` learns."""
+"""Hide the labels a part at a time, and gather what the evidence then says of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...graph import PreparedGraph
 from ...labels import Seeds
 from ...prediction.folds import deal_folds
 from ...runtime.progress import tracked
 from ...runtime.threads import in_order
 from ...solvers import system_of
-from ...trees.forest import Forest
-from ..tree_ensemble import TreeEnsemble
-from .blend import Examples
-from .evidence import KINDS, Evidence
+from .context import measure_context, measure_stability, rank_excess
+from .evidence import Inputs, Kind, kinds_for
+from .evidence.trial import Trial
+from .evidence.walks import spectrum_of
+from .inference import Problem
 
-_FOLDS = 5
+_FOLDS, _REPEATS, _FEW_TESTED = 5, 3, 60
 _WORK = 80_000_000  # entries × classes, over all folds; past it, fewer folds are tried
-_MOST_CELLS = 60_000  # examples × classes: plenty for two dozen weights
-_TREES, _LABELS_FOR_TREES, _ENTRIES_FOR_TREES = 12, 200, 2_000_000
+_HIDDEN_CELLS = 20_000  # hidden seeds × classes: plenty for twenty weights
+_SAMPLE_CELLS = 8000  # nodes × classes: enough to measure a class of one percent
+_KEPT_BYTES = 2**28  # larger tables are computed again when they are needed
 
 
-def plan_folds(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[np.ndarray]:
+class Tables:
+    """The evidence from all the labels: a table of nodes × classes for each kind."""
+
+    def __init__(self, trial: Trial, kinds: list[Kind]) -> None:
+        self.trial, self.kinds = trial, kinds
+        self._kept: list[np.ndarray] | None = None
+        if 4 * len(trial.reachable) * len(trial.counts) * len(kinds) <= _KEPT_BYTES:
+            self._kept = [kind.table(trial) for kind in kinds]
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        return iter(self._kept) if self._kept else (kind.table(self.trial) for kind in self.kinds)
+
+    def at(self, nodes: np.ndarray) -> np.ndarray:
+        """Kinds × classes × nodes."""
+        return _gathered(self, nodes, len(self.trial.counts))
+
+
+class Findings(NamedTuple):
+    problem: Problem
+    tables: Tables
+    tested: np.ndarray  # for each hidden seed of `problem`, its place among the seeds
+
+
+def hold_out(inputs: Inputs, seeds: Seeds, seed: int) -> Findings:
+    """Compute the evidence from all the labels, and again with each fold of them hidden."""
+    graph, n_classes, rng = inputs.graph, len(seeds.classes), np.random.default_rng(seed)
+    folds = plan_folds(inputs, seeds, seed)
+    kinds = kinds_for(inputs, checked=bool(folds))
+    spectrum = spectrum_of(graph) if folds else None
+    whole = Trial(inputs, seeds, spectrum)
+    to_classify = np.ones(len(graph), bool) if inputs.knows_nodes else whole.reachable.copy()
+    to_classify[seeds.nodes] = False
+    pool = np.flatnonzero(to_classify) if to_classify.any() else seeds.nodes
+    sample = rng.choice(pool, min(max(_SAMPLE_CELLS // n_classes, 500), len(pool)), replace=False)
+    most = max(_HIDDEN_CELLS // (n_classes * max(len(folds), 1)), 100)
+    tested = [rng.permutation(np.flatnonzero(fold))[:most] for fold in folds]
+
+    def run(number: int) -> Any:
+        if number == len(folds):
+            return Tables(whole, kinds)
+        trial = Trial(inputs, seeds.only(~folds[number]), spectrum)
+        nodes = np.append(seeds.nodes[tested[number]], sample[number :: len(folds)])
+        return _gathered((kind.table(trial) for kind in kinds), nodes, n_classes)
+
+    side_by_side = bool(folds) and system_of(inputs.views.sharpened).side_by_side
+    results = in_order(run, range(len(folds) + 1), parallel=side_by_side)
+    *parts, tables = tracked("Weighing the evidence", results, len(folds) + 1)
+    if not folds:
+        parts, tested = [tables.at(sample)], [np.empty(0, int)]
+    halves = [np.split(part, [len(at)], axis=2) for part, at in zip(parts, tested, strict=True)]
+    at_hidden, at_sample = (np.concatenate(half, axis=2) for half in zip(*halves, strict=True))
+    repeats = min(_affordable_trials(inputs, seeds) - len(folds) // 2, _REPEATS)
+    fading = 1 - sum(map(len, tested)) / _FEW_TESTED  # tests soon say more than stability does
+    stability = fading * measure_stability(whole, repeats, rng) if fading > 0 else 0.0
+    context = measure_context(whole, sample, stability)
+    places = np.concatenate(tested)
+    problem = Problem(
+        kinds,
+        context,
+        whole.counts,
+        at_hidden,
+        seeds.labels[places],
+        at_sample,
+        len(pool) / len(sample),
+    )
+    # Whether short walks from the other seeds reach hidden seeds less than they reach most nodes.
+    remoteness = -rank_excess(*np.split(problem.strength("short_walks"), [len(places)]))
+    problem = problem._replace(context=context._replace(seeds_are_remote=remoteness))
+    return Findings(problem, tables, places)
+
+
+def plan_folds(inputs: Inputs, seeds: Seeds, seed: int) -> list[np.ndarray]:
     """The seeds to hide in each trial; none unless two classes have a label to spare."""
-    groups = seeds.groups(graph.component)
+    graph = inputs.graph
+    groups = seeds.labels if inputs.knows_nodes else seeds.groups(graph.component)
     spare = np.bincount(groups)[groups] > 1
     if len(np.unique(seeds.labels[spare])) < 2:
         return []
-    work = (len(graph.adjacency.indices) + 10 * len(graph)) * max(len(seeds.classes), 4)
-    trials = int(np.clip(_WORK // work, 1, _FOLDS))
-    fold = deal_folds(groups, _FOLDS if trials > 2 else 3, np.random.default_rng(seed))
-    hidden = [spare & (fold == number) for number in np.unique(fold[spare])]
-    return hidden[:trials]
+    trials = _affordable_trials(inputs, seeds)
+    # With more folds than a class has labels, a hidden seed's class would stand out by having
+    # fewer labels than the others.
+    usual = int(np.median(np.bincount(seeds.labels[spare])[np.unique(seeds.labels[spare])]))
+    fold = deal_folds(groups, min(_FOLDS if trials > 2 else 3, usual), seeds.nodes, seed)
+    return [spare & (fold == number) for number in np.unique(fold[spare])][:trials]
 
 
-def draw_forests(graph: PreparedGraph, seeds: Seeds, seed: int) -> list[Forest]:
-    """Trees, where there are labels enough to tell whether they help, and they are quick."""
-    if len(seeds.nodes) < _LABELS_FOR_TREES or len(graph.adjacency.indices) > _ENTRIES_FOR_TREES:
-        return []
-    return list(
-        TreeEnsemble(graph, seeds, _TREES, "mst", "harmonic", seed).on_trees(
-            lambda forest, _: forest
-        )
-    )
+def _affordable_trials(inputs: Inputs, seeds: Seeds) -> int:
+    entries = len(inputs.graph.adjacency.indices) + 10 * len(inputs.graph)
+    return int(np.clip(_WORK // (entries * max(len(seeds.classes), 4)), 1, _FOLDS))
 
 
-def evidence_at(
-    evidence: Evidence, nodes: np.ndarray, of_classes: dict[str, np.ndarray]
-) -> np.ndarray:
-    """Nodes × classes × `KINDS`, with zeros for the kinds that do not apply."""
-    found = {kind: table[nodes] for kind, table in evidence.of_nodes()} | of_classes
-    stacked = np.zeros((len(nodes), len(evidence.counts), len(KINDS)))
-    for at, kind in enumerate(KINDS):
-        stacked[:, :, at] = found.get(kind, 0)
-    return stacked - stacked.mean(axis=1, keepdims=True)
-
-
-def held_out(graph: PreparedGraph, whole: Evidence, hidden: list[np.ndarray]) -> Examples:
-    # Hiding a label shrinks its class, which would give it away; so sizes come from all seeds.
-    seeds, of_classes = whole.seeds, whole.of_classes()
-    most = max(_MOST_CELLS // (len(seeds.classes) * len(hidden)), 100)
-
-    def trial(hide: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        kept = np.random.default_rng(0).permutation(np.flatnonzero(hide))[:most]
-        rest = Evidence(graph, seeds.only(~hide), True, whole.forests)
-        return evidence_at(rest, seeds.nodes[kept], of_classes), seeds.labels[kept]
-
-    trials = in_order(trial, hidden, parallel=len(hidden) > 1 and system_of(graph).side_by_side)
-    results = tracked("Checking against the labels", trials, len(hidden))
-    evidence, labels = map(np.concatenate, zip(*results, strict=True))
-    return Examples(
-        evidence, labels, np.log(np.bincount(labels, minlength=len(seeds.classes)) + 1e-9)
-    )
+def _gathered(tables: Iterable[np.ndarray], nodes: np.ndarray, n_classes: int) -> np.ndarray:
+    evidence = np.array([table.T[:, nodes] for table in tables], np.float32)
+    evidence = evidence.reshape(len(evidence), n_classes, len(nodes))
+    return evidence - evidence.mean(axis=1, keepdims=True)

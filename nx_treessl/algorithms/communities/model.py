@@ -45,7 +45,9 @@ class Communities(Model):
         return Outcome(scores, labels.copy(), confidence.copy(), tied).at(rows)
 
     def refit(self, seeds: Seeds) -> Model:
-        return classify(self.graph, seeds.to_dict(self.graph), seed=self.seed).model
+        return classify(
+            self.graph, seeds.to_dict(self.graph), features=self.features, seed=self.seed
+        ).model
 
     def influence(self, node: int) -> np.ndarray:
         return Generalized(self.graph, self.seeds, alpha=_SHORT_WALKS).influence(node)

@@ -1,30 +1,23 @@
-"""The graphs on which `classify`'s prior is fitted. All others are held out."""
+"""The graphs on which the prior is fitted: public ones, generated ones, and spoilt copies."""
 
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
-from inputs import Labelled, largest_component, real_graphs, undirected
 from sklearn import datasets
 from sklearn.neighbors import kneighbors_graph
-from sklearn.preprocessing import scale
 
 import nx_treessl as ts
-
-TUNED_ON = (
-    "webspam",
-    "cora",
-    "pubmed",
-    "polblogs",
-    "football",
-    "dolphins",
-    "email-eu-core",
-    "chameleon-filtered",
-    "usps-knn10",
+from benchmarks.inputs import (
+    Labelled,
+    attributed_graphs,
+    largest_component,
+    link_graphs,
+    undirected,
 )
 
 
 def neighbours(name, X, y, k):
-    return Labelled(name, undirected(len(y), *kneighbors_graph(X, k).nonzero()), y)
+    return Labelled(name, undirected(len(y), *kneighbors_graph(X, k).nonzero()), y, features=X)
 
 
 def block_model(name, sizes, affinity, degree, rng, directed=False):
@@ -53,10 +46,6 @@ def regions(name, G, count, rng):
 def generated():
     """Pairs of a graph and its weight in the fit."""
     rng = np.random.default_rng(0)
-    yield neighbours("digits", *datasets.load_digits(return_X_y=True), 7), 0.5
-    for load in (datasets.load_breast_cancer, datasets.load_wine):
-        X, y = load(return_X_y=True)
-        yield neighbours(load.__name__, scale(X), y, 10), 0.4
     for seed, count in enumerate((2, 4, 7)):
         shares = rng.dirichlet(np.full(count, 6)).tolist()
         X, y = datasets.make_classification(
@@ -91,6 +80,41 @@ def generated():
         yield block_model(f"noise-{count}", sizes, 1 + odds * np.eye(count), degree, rng), 0.3
 
 
-def training_graphs(folder):
-    yield from ((graph, 1.0) for graph in real_graphs(folder) if graph.name in TUNED_ON)
-    yield from ((largest_component(graph), weight) for graph, weight in generated())
+def measures(classes, rng):
+    """A narrow table: about half of its columns tell the classes apart, and some are skewed."""
+    width = rng.integers(3, 20)
+    tells = np.append(True, rng.random(width - 1) < 0.5) * rng.uniform(0.2, 0.9)
+    table = rng.normal(size=(len(classes), width))
+    table += (rng.normal(size=(classes.max() + 2, width)) * tells)[classes]
+    table[:, ::3] = np.exp(table[:, ::3])
+    return table
+
+
+def spoilt_copies(graph, rng):
+    """Pairs of a variant's name and a graph whose links or features are useless or missing."""
+    n = len(graph.classes)
+    order = rng.permutation(n)
+    yield "shuffled features", graph._replace(features=graph.features[order])
+    yield "noise", graph._replace(features=rng.normal(size=(n, rng.choice([5, 20, 200]))))
+    yield "shuffled links", graph._replace(arcs=graph.arcs[order][:, order])
+    yield "no links", graph._replace(arcs=sp.csr_array((n, n)))
+    yield "measures", graph._replace(features=measures(graph.classes, rng))
+
+
+def training_graphs(folder, attributed):
+    """Triples of a graph, the name of its variant, and its weight in the fit."""
+    rng = np.random.default_rng(0)
+    for graph in link_graphs(folder, attributed):
+        yield graph, "links", 1.0
+    for graph in attributed_graphs(attributed):
+        yield graph, "features", 1.0
+        if graph.arcs.nnz < 400_000:
+            yield from ((copy, variant, 0.2) for variant, copy in spoilt_copies(graph, rng))
+    for graph in attributed_graphs(attributed, table=True):
+        yield graph, "table", 1.0
+    for graph, weight in generated():
+        yield largest_component(graph._replace(features=None)), "generated", weight
+        if graph.features is not None:
+            yield graph, "generated rows", 0.4
+        elif not graph.directed:
+            yield graph._replace(features=measures(graph.classes, rng)), "generated measures", 0.1

@@ -1,0 +1,76 @@
+"""Evidence from the labelled nodes one or two links away."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+
+import numpy as np
+
+from .kind import Kind
+from .tables import TINY
+from .trial import Trial, shared
+
+_OUT, _IN = 0, 1
+
+
+@shared
+def _adjacent(trial: Trial) -> np.ndarray:
+    return trial.plain.total(trial.marks())
+
+
+@shared
+def _directed(trial: Trial) -> list[np.ndarray]:
+    """The seeds that each node links to, and those that link to it."""
+    return [links.total(trial.marks()) for links in trial.inputs.views.directions]
+
+
+@shared
+def _two_hops(trial: Trial) -> np.ndarray:
+    return _log_ratio(trial.plain.total(_adjacent(trial) / trial.plain.degrees))
+
+
+@shared
+def _adjacent_votes(trial: Trial) -> np.ndarray:
+    return _votes(trial, _adjacent(trial))
+
+
+# Each of the directed kinds is what direction adds to its undirected twin.
+
+
+def _one_way(direction: int, trial: Trial) -> np.ndarray:
+    return _votes(trial, _directed(trial)[direction]) - _adjacent_votes(trial)
+
+
+def _there_and_back(direction: int, trial: Trial) -> np.ndarray:
+    there, back = (trial.inputs.views.directions[at] for at in (direction, 1 - direction))
+    return _log_ratio(there.total(_directed(trial)[1 - direction] / back.degrees)) - _two_hops(
+        trial
+    )
+
+
+def _votes(trial: Trial, marks: np.ndarray) -> np.ndarray:
+    """Each class's share of the marks, as if half of the largest mark had abstained."""
+    abstaining = np.float32(0.5 * trial.counts.mean() / trial.counts.min())
+    return 3 * marks / (marks.sum(axis=1, keepdims=True) + abstaining)
+
+
+def _log_ratio(values: np.ndarray) -> np.ndarray:
+    return np.log1p(values / (0.5 * values.mean() + TINY))
+
+
+def _directed_kind(name: str, sentence: str, table: Callable[[Trial], np.ndarray]) -> Kind:
+    return Kind(name, sentence, "links", table, needs_check=True, applies=attrgetter("is_directed"))
+
+
+KINDS = [
+    Kind("adjacent_seeds", "the labelled nodes among its neighbours", "links", _adjacent_votes),
+    Kind("two_hops", "the labelled nodes two links away", "links", _two_hops, needs_check=True),
+    _directed_kind("out_links", "the labelled nodes that it links to", partial(_one_way, _OUT)),
+    _directed_kind("in_links", "the labelled nodes that link to it", partial(_one_way, _IN)),
+    _directed_kind(
+        "same_targets", "labelled nodes that link where it does", partial(_there_and_back, _OUT)
+    ),
+    _directed_kind(
+        "same_sources", "labelled nodes linked from where it is", partial(_there_and_back, _IN)
+    ),
+]

@@ -1,0 +1,100 @@
+"""What evidence is computed from: the inputs, and one set of visible labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ....graph import PreparedGraph
+from ....labels import Seeds
+from ....links import Views
+from .feature_views import FeatureViews
+from .ridge import Basis
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """All that `classify` is given but the labels, prepared once for any number of them."""
+
+    graph: PreparedGraph
+    views: Views
+    features: FeatureViews | None
+    prior: Any  # an `OtherModel`, or None
+
+    @property
+    def has_links(self) -> bool:
+        return len(self.graph.adjacency.indices) > 0
+
+    @property
+    def is_directed(self) -> bool:
+        return len(self.views.directions) == 2
+
+    @property
+    def knows_nodes(self) -> bool:
+        """Whether a node may get a class without a path to a seed."""
+        return self.features is not None or self.prior is not None
+
+    @property
+    def described(self) -> np.ndarray:
+        """The nodes that have features or a prior."""
+        described = np.zeros(len(self.graph), bool)
+        if self.features is not None:
+            described |= self.features.encoded.has_row
+        if self.prior is not None:
+            described |= self.prior.has_row
+        return described
+
+
+class Trial:
+    """The inputs with all of the labels, or with some hidden.
+
+    Tables are nodes × classes, single-precision and column-major, which NumPy sums fastest.
+    """
+
+    def __init__(self, inputs: Inputs, seeds: Seeds, spectrum: Basis | None) -> None:
+        self.inputs, self.seeds, self.spectrum = inputs, seeds, spectrum
+        self.sharp, self.plain = inputs.views.sharp, inputs.views.plain
+        self.counts = np.bincount(seeds.labels, minlength=len(seeds.classes))
+        self.reachable = seeds.reachable(inputs.graph.component)
+        self.n_reachable = int(np.count_nonzero(self.reachable))
+        self.shared: dict[Any, Any] = {}
+
+    @property
+    def features(self) -> FeatureViews:
+        assert self.inputs.features is not None
+        return self.inputs.features
+
+    def marks(self) -> np.ndarray:
+        """A mark at each seed, sized so that every class has the same total."""
+        marks = np.zeros((len(self.reachable), len(self.counts)), np.float32, order="F")
+        labels = self.seeds.labels
+        marks[self.seeds.nodes, labels] = self.counts.mean() / self.counts[labels]
+        return marks
+
+    def clamped(self, classes: np.ndarray) -> np.ndarray:
+        """Give the seeds their own classes, in place."""
+        classes[self.seeds.nodes] = 0
+        classes[self.seeds.nodes, self.seeds.labels] = 1
+        return classes
+
+    def settle(self, classes: np.ndarray, steps: int, alpha: float = 1.0) -> np.ndarray:
+        """Average soft classes over neighbours again and again, while the seeds keep theirs."""
+        alphas = np.full((len(classes), 1), alpha, np.float32)
+        alphas[self.seeds.nodes] = 0
+        return self.sharp.smooth(classes, steps, alphas)
+
+
+def shared(compute: Callable[[Trial], T]) -> Callable[[Trial], T]:
+    """Compute once for each trial what several kinds of evidence need."""
+
+    @wraps(compute)
+    def once(trial: Trial) -> T:
+        if compute not in trial.shared:
+            trial.shared[compute] = compute(trial)
+        return trial.shared[compute]
+
+    return once

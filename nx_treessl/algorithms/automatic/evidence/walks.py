@@ -1,0 +1,156 @@
+"""Evidence from walks, for graphs in which linked nodes tend to be alike."""
+
+import numpy as np
+
+from ....graph import PreparedGraph
+from ....links import eigenpairs_of, spectral_embedding
+from ...generalized import Generalized
+from .kind import Kind
+from .ridge import Basis
+from .tables import TINY, centred, directions, log_shares, squashed, standardized
+from .trial import Trial, shared
+
+_TOLERANCE = 1e-5
+_SHARPNESS = 4  # turns a row of length 1 into soft classes that are about as sure as is right
+_LARGEST_LOGIT = 60  # its exponential fits in single precision
+_HARMONIC_STEPS = 12  # enough to smooth the first guess, too few to drift to the commonest class
+_SHORT_STEPS = 8
+_COMMUNITY_ROUNDS, _ANCHOR = 2, 0.2  # the walks from the seeds keep the rounds from drifting
+_SPECTRAL_POWER, _SPECTRAL_PENALTY = 1.4, 1.5
+_SPECTRAL_SHARE = 0.7  # in the first guess, beside the 1 of PageRank
+_SPECTRAL_ENTRIES = 2_500_000  # past this, the eigenvectors would cost more than all else
+# The leading eigenvalues of paths and grids crowd closer, and their vectors are not found.
+_LEAST_SPECTRAL_RANGE = 0.01
+
+
+def spectrum_of(graph: PreparedGraph) -> Basis | None:
+    """The graph's broad shape as columns to regress on, where it is quick to find."""
+
+    def compute() -> Basis | None:
+        if not 0 < len(graph.adjacency.indices) <= _SPECTRAL_ENTRIES:
+            return None
+        if 1 - eigenpairs_of(graph)[0][-1] < _LEAST_SPECTRAL_RANGE:
+            return None
+        return Basis(spectral_embedding(graph, _SPECTRAL_POWER))
+
+    return graph.cached("spectrum", compute)
+
+
+@shared
+def possible(trial: Trial) -> np.ndarray | None:
+    """Which classes have a seed in each node's component, or None if all do."""
+    component, seeds = trial.inputs.graph.component, trial.seeds
+    present = np.zeros((component.max() + 1, len(trial.counts)), bool)
+    present[component[seeds.nodes], seeds.labels] = True
+    return None if present.all() else np.asfortranarray(present[component])
+
+
+@shared
+def pagerank_shares(trial: Trial) -> np.ndarray:
+    """Each class's share of a node's balanced PageRank."""
+    model = Generalized(trial.inputs.views.sharpened, trial.seeds, tol=_TOLERANCE)
+    values, _, accuracy, ranking = model.spread()
+    shares = np.asfortranarray(values)
+    shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+    # Make level scores equal, lest scaling turn the solver's error into evidence.
+    level = shares[ranking.tied]
+    best = level.max(axis=1, keepdims=True)
+    shares[ranking.tied] = np.where(level >= best - accuracy[ranking.tied, None], best, level)
+    return shares.astype(np.float32)
+
+
+@shared
+def pagerank(trial: Trial) -> np.ndarray:
+    shares, present = pagerank_shares(trial), possible(trial)
+    if present is not None:  # the contest is among the classes of the component
+        least = shares.min(axis=1, where=present, initial=1, keepdims=True)
+        shares = np.where((present.sum(axis=1, keepdims=True) > 1) & ~present, least, shares)
+    return directions(shares, trial.n_reachable)
+
+
+@shared
+def spectral(trial: Trial) -> np.ndarray:
+    if trial.spectrum is None:
+        return np.zeros_like(pagerank(trial))
+    scores = trial.spectrum.fit_seeds(trial.seeds, _SPECTRAL_PENALTY)
+    scores *= 3 * trial.reachable[:, None].astype(np.float32)
+    return scores
+
+
+@shared
+def first_guess(trial: Trial) -> np.ndarray:
+    """Soft classes from the links alone, which other kinds refine."""
+    scores = pagerank(trial)
+    if trial.spectrum is not None:
+        scores = directions(
+            scores + _SPECTRAL_SHARE * standardized(spectral(trial)), trial.n_reachable
+        )
+    return guess_from(trial, scores)
+
+
+def guess_from(trial: Trial, scores: np.ndarray) -> np.ndarray:
+    """Soft classes from centred rows of about length 1."""
+    logits = np.float32(_SHARPNESS * len(trial.counts) ** 0.25) * scores
+    guess = np.exp(np.minimum(logits, _LARGEST_LOGIT, out=logits), out=logits)
+    if (present := possible(trial)) is not None:
+        guess *= present
+    guess /= guess.sum(axis=1, keepdims=True) + TINY
+    return trial.clamped(guess)
+
+
+def _harmonic(trial: Trial) -> np.ndarray:
+    guess = first_guess(trial)
+    settled = trial.settle(guess, _HARMONIC_STEPS)
+    # Walks drift toward the class with most seeds, so each class keeps its guessed size.
+    drift = (settled.sum(axis=0) - guess.sum(axis=0)) / trial.n_reachable
+    settled -= drift * trial.reachable[:, None]
+    settled *= 3
+    return settled
+
+
+@shared
+def neighbours_guess(trial: Trial) -> np.ndarray:
+    return trial.sharp.mean(first_guess(trial))
+
+
+def _short_walks(trial: Trial) -> np.ndarray:
+    links = trial.sharp
+    start = centred(trial.marks()) / (links.degrees + 1)
+    start += links.mean(start)  # or a bipartite graph's two sides would see different seeds
+    alphas = links.degrees / (links.degrees + 0.05 * links.degrees.mean())
+    return squashed(links.smooth(start, _SHORT_STEPS, 0.99 * alphas), trial.n_reachable)
+
+
+def _community(trial: Trial) -> np.ndarray:
+    """Move each node toward the class that is most common around it, against chance."""
+    links, reachable = trial.sharp, trial.reachable[:, None]
+
+    def excess(around: np.ndarray) -> np.ndarray:
+        chance = (links.degrees * around).sum(axis=0, dtype=np.float64)
+        around = around - (chance / (chance.sum() or 1)).astype(np.float32) * reachable
+        return squashed(around, trial.n_reachable)
+
+    around = neighbours_guess(trial)
+    for _ in range(_COMMUNITY_ROUNDS):
+        pull = excess(links.mean(around)) + _ANCHOR * pagerank(trial)
+        around = links.mean(guess_from(trial, pull))
+    return excess(around)
+
+
+def _pagerank_share(trial: Trial) -> np.ndarray:
+    return log_shares(pagerank_shares(trial), 0.02)
+
+
+def _neighbours(trial: Trial) -> np.ndarray:
+    return log_shares(neighbours_guess(trial), 0.1)
+
+
+KINDS = [
+    Kind("pagerank", "which class long walks from the labelled nodes favour", "links", pagerank),
+    Kind("pagerank_share", "how strongly those walks favour it", "links", _pagerank_share),
+    Kind("short_walks", "short walks from the labelled nodes", "links", _short_walks),
+    Kind("harmonic", "the labelled nodes that a walk from it meets first", "links", _harmonic),
+    Kind("neighbours", "the likely classes of its neighbours", "links", _neighbours),
+    Kind("community", "the community that it falls in", "links", _community),
+    Kind("spectral", "its place in the graph's broad shape", "links", spectral, needs_check=True),
+]

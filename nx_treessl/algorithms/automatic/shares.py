@@ -1,0 +1,179 @@
+"""How common each class is, from the graph and the labels together.
+
+Let P(k | v) ∝ exp(s·zₖ(v) + bₖ), with z the weighed evidence, and let πₖ be its mean over the
+nodes. If a class's labels were picked at random among its members, a hidden seed of class k is
+node v with the chance P(k | v) / πₖ, however many labels each class was given. That fixes the
+offsets b and the scale s: if a class's seeds all score higher than most of the nodes that lean
+to it, the class is smaller than it seemed. If all the labels were picked at random, their counts
+tell π as well. We fit both ways of picking, and believe each as far as it explains the labels.
+
+People also label the neighbours of nodes that they have labelled, which would make a class look
+tight and small. So a seed is compared only with nodes that are likewise beside a seed, or not.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, gammaln
+
+from .evidence.tables import softmax
+
+_STEPS, _HALVINGS, _CONVERGED = 25, 10, 0.01
+_SCALING_ROUNDS = 200
+# These were chosen by cross-validation over graphs.
+_SPREAD, _SPREAD_OF_TWO = 0.4, 1.5  # of the offsets' prior; one class of two is often rare
+_HALF_SPREAD_LABELS = 8  # for each class; fewer that happen to be clear cases must not move it far
+_CAUTION_POWER = 1.5
+_EASY = 0.2  # seeds this much easier than most nodes were picked for that, and not at random
+_LEAN = 0.6  # of the way from the sizes that the evidence gives to equal ones, with three or more
+_SCALE_SPREAD = 0.4  # of log s
+_WIDER_IF_RANDOM = 1.7  # counts that are a sample can be trusted with more uneven shares
+# Few labels are mostly chosen, and many are mostly a sample. The odds are even at this many.
+_EVEN_ODDS_LABELS, _ODDS_POWER = 40, 2
+
+
+class Shares(NamedTuple):
+    offsets: np.ndarray
+    scale: float
+    shares: np.ndarray
+    picked_at_random: float  # the belief that the labels are a random sample of the nodes
+
+
+class _Pools(NamedTuple):
+    """For each group of hidden seeds, the nodes that they could have been."""
+
+    classes: np.ndarray
+    sizes: np.ndarray
+    mass: np.ndarray  # groups × nodes
+    overall: np.ndarray  # by node, its share of the graph
+
+
+def estimate_shares(
+    hidden: np.ndarray,
+    labels: np.ndarray,
+    sample: np.ndarray,
+    beside_seeds: np.ndarray,
+    stands_for: float,
+    counts: np.ndarray,
+    easiness: float = 0.0,
+) -> Shares:
+    """From the logits, classes × nodes, of `hidden` seeds and of a `sample` of unlabelled nodes.
+
+    `beside_seeds` has a flag for each of the seeds and then of the sample. Each node of the sample
+    `stands_for` so many, and `counts` has each class's number of labels. `easiness` says how
+    much better linked the seeds are than other nodes, and closer to each other.
+    """
+    logits = np.hstack([hidden, sample]).astype(np.float64)
+    mass = np.repeat([1.0, stands_for], [hidden.shape[1], sample.shape[1]])
+    # The hidden seeds fall in groups, by class and by flag, and each has its own pool of nodes.
+    groups, sizes = np.unique(2 * labels + beside_seeds[: len(labels)], return_counts=True)
+    pools = _Pools(
+        groups // 2, sizes, mass * (beside_seeds == groups[:, None] % 2), mass / mass.sum()
+    )
+    n_classes, total = len(counts), counts.sum()
+    spread = _SPREAD + (_SPREAD_OF_TWO - _SPREAD) / (n_classes - 1) ** 2
+    caution = 1 / (1 + (_HALF_SPREAD_LABELS * n_classes / (len(labels) + 1)) ** _CAUTION_POWER)
+    caution *= np.exp(-((easiness / _EASY) ** 2))
+    precision = np.append(np.full(n_classes, (caution + 0.01) * spread), _SCALE_SPREAD) ** -2.0
+    apparent = np.log(softmax(logits, axis=0) @ pools.overall + 1e-9)
+    even = -_LEAN * (apparent - apparent.mean()) * (n_classes > 2) * bool(len(labels))
+    logits += even[:, None]
+    start = np.zeros(n_classes + 1)
+    parameters, chosen = _fit(logits, pools, labels, np.zeros(n_classes), precision, start)
+    belief = 0.0
+    if counts.min() < counts.max():  # equal counts are no accident
+        start = parameters + np.append(np.log(counts * n_classes / total), 0) / 2
+        precision[:-1] = (_WIDER_IF_RANDOM * spread) ** -2
+        if_random, random = _fit(logits, pools, labels, counts, precision, start)
+        random += gammaln(total + 1) - gammaln(counts + 1).sum()
+        log_odds = _ODDS_POWER * np.log(total / _EVEN_ODDS_LABELS)
+        belief = float(expit(log_odds + random - chosen - _if_chosen(counts)))
+        parameters = parameters + belief * (if_random - parameters)
+    offsets, scale = parameters[:-1], float(np.exp(parameters[-1]))
+    shares = softmax(scale * logits + offsets[:, None], axis=0) @ pools.overall
+    return Shares(offsets + scale * even, scale, shares, belief)
+
+
+def offsets_for(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """What to add to the logs of `probabilities`, classes × nodes, to make `shares` their mean."""
+    factors = np.ones(len(shares))
+    for _ in range(_SCALING_ROUNDS):
+        found = factors * (probabilities @ (1 / (factors @ probabilities)))
+        change = shares * probabilities.shape[1] / found
+        factors *= change / change.max()
+        if np.abs(change - 1).max() < 1e-4:
+            break
+    return np.log(factors)
+
+
+def _if_chosen(counts: np.ndarray) -> float:
+    """The log-probability that a person chooses these counts: any that add up are as likely."""
+    total, n_classes = counts.sum(), len(counts)
+    return float(gammaln(n_classes) + gammaln(total - n_classes + 1) - gammaln(total))
+
+
+def _fit(
+    logits: np.ndarray,
+    pools: _Pools,
+    labels: np.ndarray,
+    counts: np.ndarray,
+    precision: np.ndarray,
+    start: np.ndarray,
+) -> tuple[np.ndarray, float]:
+    """The offsets and log scale by Fisher scoring, and Laplace's marginal likelihood.
+
+    The first columns of `logits` are the hidden seeds. `counts` are those that are taken as random.
+    """
+    seeds = np.arange(len(labels))
+
+    def assess(parameters: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        scaled = np.exp(parameters[-1]) * logits
+        chances = softmax(scaled + parameters[:-1, None], axis=0) + 1e-200
+        fit = np.log(chances[labels, seeds]).sum() + counts @ np.log(chances @ pools.overall)
+        fit -= pools.sizes @ np.log((chances[pools.classes] * pools.mass).sum(axis=1))
+        return precision @ parameters**2 / 2 - fit, chances, scaled
+
+    parameters = start
+    cost, chances, scaled = assess(parameters)
+    for _ in range(_STEPS):
+        # The slope of log P(k | v) is [k = j] − P(j | v) in offset j, and `lead` in log s.
+        lead = scaled - (chances * scaled).sum(axis=0)
+        members, expected = _mean_slopes(chances, lead, pools.classes, pools.mass)
+        observed = np.append(-chances[:, seeds].sum(axis=1), lead[labels, seeds].sum())
+        gradient = observed - pools.sizes @ expected - precision * parameters
+        information = _moments(chances, lead[pools.classes], members * pools.sizes[:, None])
+        information += np.diag(precision) - expected.T * pools.sizes @ expected
+        if counts.any():
+            of_log_shares = _mean_slopes(chances, lead, np.arange(len(counts)), pools.overall)[1]
+            of_log_shares[:, :-1] += np.eye(len(counts))
+            gradient += counts @ of_log_shares
+            expected_counts = counts.sum() * chances @ pools.overall
+            information += of_log_shares.T * expected_counts @ of_log_shares
+        step = np.linalg.solve(information, gradient)
+        if step @ gradient < _CONVERGED:
+            break
+        step /= max(np.abs(step).max(), 1)
+        for _ in range(_HALVINGS):
+            if (trial := assess(parameters + step))[0] <= cost:
+                break
+            step /= 2
+        parameters, (cost, chances, scaled) = parameters + step, trial
+    return parameters, (np.log(precision).sum() - np.linalg.slogdet(information)[1]) / 2 - cost
+
+
+def _mean_slopes(
+    chances: np.ndarray, lead: np.ndarray, classes: np.ndarray, mass: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How each of `classes` is spread over its `mass`, and its mean of (−chances, lead)."""
+    members = chances[classes] * mass
+    members /= members.sum(axis=1, keepdims=True)
+    return members, np.c_[-members @ chances.T, (members * lead[classes]).sum(axis=1)]
+
+
+def _moments(chances: np.ndarray, lead: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The sum over groups and nodes, with `weights`, of the outer square of (−chances, lead)."""
+    moments = np.empty((len(chances) + 1,) * 2)
+    moments[:-1, :-1] = chances * weights.sum(axis=0) @ chances.T
+    moments[-1, :-1] = moments[:-1, -1] = -chances @ (weights * lead).sum(axis=0)
+    moments[-1, -1] = (weights * lead**2).sum()
+    return moments

@@ -1,0 +1,86 @@
+"""How much each kind of evidence counts: a conditional logit, with a mixture as its prior."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .evidence.tables import softmax
+from .prior import Mixture
+
+_NEWTON_STEPS, _HALVINGS = 30, 12
+_CONVERGED = 0.02  # twice the log-likelihood that is left to gain
+
+
+class Posterior(NamedTuple):
+    """A Gaussian for each regime, by Laplace's approximation, and the belief in each."""
+
+    beliefs: np.ndarray
+    modes: np.ndarray
+    covariances: np.ndarray
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self.beliefs @ self.modes
+
+
+def fit_weights(prior: Mixture, evidence: np.ndarray, labels: np.ndarray) -> Posterior:
+    """Update `prior` on hidden seeds, whose `evidence` is kinds × classes × seeds."""
+    if not len(labels):
+        return Posterior(softmax(prior.log_odds), prior.means, prior.covariances)
+    precisions = np.linalg.inv(prior.covariances)
+    seeds, cells = np.arange(len(labels)), evidence.reshape(len(evidence), -1)
+    observed = evidence[:, labels, seeds].sum(axis=1, dtype=np.float64)
+
+    def assess(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each regime: the cost, the seeds' probabilities, and the prior's gradient."""
+        shares = _probabilities(_logits(weights, evidence), labels)
+        pull = _times(precisions, weights - prior.means)
+        misfit = -np.log(shares[:, labels, seeds] + 1e-30).sum(axis=1, dtype=np.float64)
+        return misfit + ((weights - prior.means) * pull).sum(axis=1) / 2, shares, pull
+
+    weights = prior.means
+    cost, shares, pull = assess(weights)
+    for _ in range(_NEWTON_STEPS):
+        weighted = evidence * shares[:, None]
+        expected = weighted.sum(axis=2)
+        curvature = weighted.reshape(len(weights), *cells.shape) @ cells.T
+        curvature -= expected @ expected.transpose(0, 2, 1)
+        covariances = np.linalg.inv(curvature + precisions)
+        gradient = expected.sum(axis=2, dtype=np.float64) - observed + pull
+        step = _times(covariances, gradient)
+        if (step * gradient).sum(axis=1).max() < _CONVERGED:
+            break
+        for _ in range(_HALVINGS):
+            trial = assess(weights - step)
+            if not (worse := trial[0] > cost + _CONVERGED).any():
+                break
+            step[worse] /= 2
+        weights, (cost, shares, pull) = weights - step, trial
+    volume = np.linalg.slogdet(covariances @ precisions)[1] / 2
+    return Posterior(softmax(prior.log_odds + volume - cost), weights, covariances)
+
+
+def left_out_logits(posterior: Posterior, evidence: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Classes × seeds: each seed's logits under the weights that the other seeds would give."""
+    seeds, logits = np.arange(len(labels)), _logits(posterior.modes, evidence)
+    shares = _probabilities(logits, labels)
+    # One Newton step takes back what each seed pulled.
+    pulls = np.einsum("jks,rks->rjs", evidence, shares) - evidence[:, labels, seeds]
+    logits += np.einsum("jks,rjs->rks", evidence, (posterior.covariances @ pulls).astype("f4"))
+    likelihoods = _probabilities(logits, labels)[:, labels, seeds]
+    beliefs = posterior.beliefs[:, None] / (likelihoods + 1e-30)
+    return np.einsum("rs,rks->ks", beliefs / beliefs.sum(axis=0), logits)
+
+
+def _logits(weights: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    return np.tensordot(weights.astype(np.float32), evidence, 1)
+
+
+def _probabilities(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    # People choose how many labels each class gets, so the evidence need not explain that.
+    offsets = np.log(np.bincount(labels, minlength=logits.shape[1]) + 1e-9, dtype=np.float32)
+    return softmax(logits + offsets[:, None], axis=1)
+
+
+def _times(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    return (matrices @ vectors[..., None])[..., 0]

@@ -1,0 +1,1 @@
+"""Rows with no graph: join each to its nearest, and learn on that."""
