@@ -12,8 +12,8 @@ sys.path.insert(0, str(ROOT / "tests"))
 
 from browser import NO_BACKGROUND_TRAFFIC, Person, Server, chromium  # noqa: E402
 
-# These need an extra, which the other checks cover.
-NOT_CORE = ("test_app.py", "test_cluster.py")
+# It needs an extra, which the other checks cover. The app's tests leave themselves out.
+NOT_CORE = ("test_cluster.py",)
 
 
 def run(*command, **options):
@@ -71,9 +71,9 @@ def check_app(programs):
                 executable_path=chromium(), args=NO_BACKGROUND_TRAFFIC
             )
             person = Person(browser, server.url)
-            assert len(person.canvas("paint.classes")) == 5
-            person.choose("Or try a sample", "karate")
-            assert "Officer" in person.canvas("paint.classes")
+            assert len(person.legend) == 4
+            person.choose("Try a sample", "karate")
+            assert "Officer" in person.legend
     finally:
         server.stop()
 

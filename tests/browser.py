@@ -1,11 +1,13 @@
 """The real app on a loopback port, and a person at a browser. Benchmarks use this too."""
 
+import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
-from urllib.parse import urlsplit
+from typing import ClassVar
+from urllib.parse import parse_qs, urlsplit
 
 NO_BACKGROUND_TRAFFIC = [
     "--disable-background-networking",
@@ -16,10 +18,17 @@ NO_BACKGROUND_TRAFFIC = [
 ]
 
 
+def _program(variable, *names):
+    """A browser's path: from the environment, or the first of its usual names on the PATH."""
+    return os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
+
+
 def chromium():
-    """The browser's path: $CHROMIUM, or the first usual name on the PATH."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    return _program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+
+
+def firefox():
+    return _program("FIREFOX", "firefox-esr", "firefox")
 
 
 def free_port():
@@ -29,6 +38,8 @@ def free_port():
 
 
 class Server:
+    homes: ClassVar = {}  # by port
+
     def __init__(self, home, *arguments, python=sys.executable):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -41,7 +52,7 @@ class Server:
             "--no-browser",
             f"--port={self.port}",
         ]
-        self.home = home
+        self.home = self.homes[self.port] = home
         self.start()
 
     def start(self):
@@ -60,10 +71,29 @@ class Server:
         return self.process.communicate()[1]
 
 
+# Scripts that both Chromium and Firefox run.
+CANVAS = "(window.canvas ?? window.treessl?.widgets.get('stage')?.canvas)"
+AT_REST = """(
+    window.treessl?.widgets.has('page') && !window.treessl.outbox.waiting.length
+    && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'
+    && !document.querySelector('[data-testid=stSkeleton]')
+)"""
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+PLACE_OF = f"""name => {{
+    const {{ scene, camera, stage }} = {CANVAS};
+    const [x, y] = scene.pixel(scene.names.indexOf(name), camera.view);
+    const box = stage.getBoundingClientRect();
+    return [box.left + x, box.top + y];
+}}"""
+
+
 class Person:
-    def __init__(self, browser, url, **context):
-        self.context = browser.new_context(viewport={"width": 1366, "height": 768}, **context)
-        self.context.set_default_timeout(40_000)  # the first run compiles
+    """Someone at one tab. Pass another's `context` for a second tab of the same browser."""
+
+    def __init__(self, browser, url, context=None, **options):
+        options.setdefault("viewport", {"width": 1366, "height": 768})
+        self.context = context or browser.new_context(**options)
+        self.context.set_default_timeout(60_000)  # the first run compiles
         self.page, self.hosts, self.errors = self.context.new_page(), set(), []
         self.context.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -71,83 +101,136 @@ class Person:
 
     def visit(self, url):
         self.page.goto(url)
-        self.page.wait_for_function("window.treessl?.canvas.paint")
-        self.settle()
+        if url.startswith("http"):
+            self.settle()
+        else:
+            self.page.evaluate(NEXT_FRAME)
 
     def settle(self):
-        """Wait until the script has been at rest for a moment."""
-        self.page.evaluate("window.restingSince = performance.now()")
-        self.page.wait_for_function(
-            """() => {
-                const state = document.querySelector('[data-testid=stApp]').dataset.testScriptState;
-                if (state !== 'notRunning') window.restingSince = performance.now();
-                return performance.now() - window.restingSince > 350;
-            }"""
-        )
+        """Wait until the app has answered all that was done, by sending it one more event."""
+        self.page.wait_for_function(AT_REST)
+        self.page.evaluate("window.treessl.outbox.send('refresh')")
+        self.page.wait_for_function(AT_REST)
+        self.page.evaluate(NEXT_FRAME)
 
-    def press(self, name):
-        self.page.locator("button, label, summary").get_by_text(name, exact=True).first.click()
-        self.settle()
+    def control(self, name, within="body"):
+        controls = self.page.locator(within).locator("button, label, summary")
+        named = self.page.locator(within).get_by_role("button", name=name, exact=True)
+        return controls.get_by_text(name, exact=True).or_(named).filter(visible=True).first
+
+    def press(self, *names, within="body"):
+        for name in names:
+            self.control(name, within).click()
+            self.settle()
+
+    def go(self, panel, section=None):
+        self.press(panel, within=".st-key-panel")
+        if section:
+            self.press(section, within=".st-key-side")
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def box(self, label):
+        boxes = self.page.locator("input, textarea, [role=textbox]")
+        return self.page.get_by_label(label, exact=True).and_(boxes)
 
     def type(self, label, text):
-        box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input, textarea"))
+        box = self.box(label)
         box.fill(text)
-        box.press("Enter" if box.evaluate("box => box.tagName") == "INPUT" else "Tab")
+        box.press("Tab" if box.evaluate("box => box.tagName") == "TEXTAREA" else "Enter")
         self.settle()
 
     def choose(self, label, text):
-        box = self.page.get_by_role("combobox", name=label)
+        """Choose from one of Streamlit's lists."""
+        box = self.page.get_by_role("combobox", name=label).first
         box.scroll_into_view_if_needed()
-        self.settle()  # a list closes if its panel is still scrolling
+        self.page.evaluate(NEXT_FRAME)  # a list closes if its panel is still scrolling
         box.click()
         box.fill(text)
         self.page.get_by_role("option").filter(has_text=text).first.click()
+        self.settle()
+
+    def select(self, label, text):
+        """Choose from one of the browser's own lists."""
+        menu = self.page.get_by_label(label, exact=True).and_(self.page.locator("select")).first
+        menu.focus()
+        menu.select_option(label=text)
         self.settle()
 
     def uploader(self, label):
         return self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input")
 
     def upload(self, label, path):
-        with self.page.expect_response(lambda response: "upload_file" in response.url):
-            self.uploader(label).set_input_files(path)
+        field = self.uploader(label).element_handle()
+        field.set_input_files(path)
+        self.page.wait_for_function("field => !field.isConnected", arg=field)  # it is renewed
         self.settle()
 
     def download(self, name):
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=name).click()
+            self.control(name).click()
         return started.value.path()
 
     def canvas(self, expression):
-        return self.page.evaluate(f"(canvas => canvas.{expression})(window.treessl.canvas)")
+        return self.page.evaluate(f"(canvas => canvas.{expression})({CANVAS})")
 
     def place_of(self, name):
         """Where a node is on the screen."""
-        return self.page.evaluate(
-            """name => {
-                const { canvas } = window.treessl;
-                const point = canvas.point(canvas.geometry.names.indexOf(name));
-                const { x, y } = canvas.network.canvasToDOM(point);
-                const box = canvas.root.getBoundingClientRect();
-                return [box.left + x + 1, box.top + y + 1];
-            }""",
-            name,
-        )
+        return self.page.evaluate(PLACE_OF, name)
 
     def click_node(self, name):
         self.page.mouse.click(*self.place_of(name))
         self.settle()
 
-    def click_first_row(self):
-        self.page.get_by_test_id("stDataFrame").last.click(position={"x": 30, "y": 50})
-        self.settle()
+    def paste(self, text):
+        self.go("Seeds", "Paste or upload")
+        self.box("Paste a node and its class on each line").fill(text)
+        self.press("Add these seeds")
+
+    @property
+    def folder(self):
+        """Where the work that is open is stored."""
+        address = urlsplit(self.page.url)
+        return Server.homes[address.port] / "work" / parse_qs(address.query)["work"][0]
+
+    def stored(self):
+        return json.loads((self.folder / "work.json").read_text())
+
+    def stored_seeds(self):
+        work = self.stored()
+        return {node: work["classes"][key]["name"] for node, key in work["seeds"].items()}
+
+    @property
+    def card(self):
+        return self.page.locator(".node-card").inner_text()
+
+    @property
+    def selected(self):
+        return self.page.locator(".node-card h2").inner_text()
+
+    def rows(self):
+        """The cells of the first table of nodes, as text."""
+        rows = self.page.locator(".node-table").first.locator("tbody tr")
+        return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(c => c.innerText))")
+
+    @property
+    def legend(self):
+        """Each class on the canvas → its number of nodes."""
+        paint = self.canvas("scene.paint")
+        return {k: n for k, n in zip(paint["classes"][1:], paint["counts"][1:], strict=True) if n}
 
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
 
 
-if __name__ == "__main__" and not chromium():
-    print(
-        "Chromium is missing, so the app's browser tests will be skipped. Install it "
-        "(on Debian: apt-get install chromium), or set CHROMIUM to its path."
-    )
+if __name__ == "__main__":
+    for name, path in (("Chromium", chromium()), ("Firefox", firefox())):
+        if not path:
+            print(
+                f"{name} is missing, so the app's tests in it will be skipped. Install it, or set "
+                f"{name.upper()} to its path."
+            )

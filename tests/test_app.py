@@ -1,281 +1,232 @@
-"""The real app, driven in Chromium."""
+"""A person's jobs in the real app, driven in Chromium."""
 
-import json
 import runpy
 import socket
 from pathlib import Path
 
 import networkx as nx
 import pandas as pd
+import psutil
 import pytest
-from browser import Person, Server
-from graphs import planted
-
-import nx_treessl as ts
+from browser import CANVAS, Person, Server
 
 MARKUP = '<a href="x"><b>hi</b></a><img src=x onerror="window.ran=1"></script>'
-MARKDOWN = "![x](http://127.0.0.1:9/x) **b** :smile:"
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("app"))
-    yield server
-    assert "Traceback" not in server.stop()
-
-
-@pytest.fixture
-def person(browser, server):
-    person = Person(browser, server.url)
-    yield person
-    assert person.hosts <= {"127.0.0.1", None}  # None: data and blob addresses
-    assert not person.errors
-    assert "went wrong" not in person.text
-    person.context.close()
-
-
-@pytest.fixture
-def club(here):
-    """Three clear groups, p0–p19, p20–p39 and p40–p59, and a pair apart."""
-    G = nx.relabel_nodes(planted([20] * 3, 0.6, 0.02)[0], lambda v: f"p{v}")
-    G.add_edge("x", "y")
-    nx.to_pandas_edgelist(G).assign(year=2020).to_csv("club.csv", sep=";", index=False)
-    return here / "club.csv"
-
-
-def seeds_of(person):
-    person.press("Export")
-    return dict(pd.read_csv(person.download("Seeds as a labels file"), dtype=str).to_numpy())
-
-
-def paste(person, text):
-    person.press("Seeds")
-    person.press("Paste or upload")
-    person.type("Paste a node and its class on each line", text)
-    person.press("Add these seeds")
+MARKDOWN = "![x](x.png) **b** :smile:"
+CUT_OFF = """() => [...document.querySelectorAll(
+    '.st-key-header button, .st-key-views button, .st-key-side :is(button, p, th, td, label, dd)'
+)].filter((part) => {
+    const { right, width } = part.getBoundingClientRect();
+    const isCut = right > innerWidth || part.scrollWidth > part.clientWidth + 1 && part.clientWidth;
+    return width && isCut && !part.closest('.confusion, .st-key-history');
+}).map((part) => part.innerText)"""
 
 
 def test_it_opens_on_a_classified_sample_on_loopback_only(person, server):
-    assert person.canvas("paint.counts") == [0, 80, 120, 50, 30]
-    import psutil
-
+    assert person.legend == {"East": 80, "North": 120, "South": 50, "West": 30}
+    assert "expected accuracy" in person.text
+    assert person.page.locator("link[rel~=icon]").get_attribute("href").startswith("data:")
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.type == socket.SOCK_STREAM} == {"127.0.0.1"}
 
 
 def test_from_a_file_to_an_export(person, club):
     person.upload("Open your graph", club)
-    assert "Undirected (no edge is listed both ways), unweighted" in person.text
-    person.press("Correct the columns or the direction")
+    assert "undirected (no edge is listed both ways)" in person.text
+    assert list(person.legend.values()) == [20, 20, 20, 2]
+    person.press("Read it another way")
     person.choose("Weight", "column year")
     person.press("Read again")
     assert "weight: year" in person.text
-
-    person.press("Seeds")
-    person.type("Classes", "3")
-    person.press("Accept these groups")
-    assert person.canvas("paint.counts") == [2, 20, 20, 20]
-    person.type("New name", "group 2")
-    person.press("Rename or merge")
-    assert "in 2 classes" in person.text
-    person.press("Remove class")
-    assert "With one class" in person.text
-    for _ in range(3):
-        person.press("Undo")
-    assert "0 seeds" in person.text
+    person.press("More")
+    assert "5 communities" in person.text
+    person.press("Fewer", "Use as classes")
+    assert "in 4 classes" in person.text
+    person.press("Undo")
 
     person.press("+")
-    view, points = person.canvas("network.getScale()"), person.canvas("geometry.points")
-    person.page.evaluate(
-        "() => { window.treessl.canvas.setGeometry = () => { throw 'sent again' } }"
+    view = person.canvas("camera.view")
+    person.page.evaluate(f"void ({CANVAS}.setGeometry = () => {{ throw Error('sent again') }})")
+    person.go("Node")
+    person.type("Search for a node", "P0")
+    person.type("Class", "red")
+    assert "Likeness to “red”" in person.text
+    person.go("Check")
+    assert int(person.rows()[0][0][1:]) < 20
+    person.paste(
+        "p20\tgreen\np40\tblue\np21\tgreen\np1\tred\np41\tblue\np42\tred\np43\tblue\nno\tred"
     )
-    person.press("Node")
-    person.type("Search", "P0")
-    person.choose("Class", "red")
-    paste(
-        person,
-        "p20\tgreen\np40\tblue\np21\tgreen\np1\tred\np41\tblue\np42\tred\np43\tblue\nnobody\tred",
-    )
-    assert "Left out 1" in person.text
-    assert (person.canvas("network.getScale()"), person.canvas("geometry.points")) == (view, points)
+    assert "Line 8: no node is called “no”" in person.text
+    assert person.canvas("camera.view.scale") == view["scale"]
     person.press("Fit")
     person.click_node("p25")
-    assert "p25\n● green" in person.text
-    assert "Log-odds of green" in person.text
+    assert person.card.startswith("p25\ngreen")
+    assert person.page.locator(".reasons li").count()
 
     person.press("Label next")
-    first = person.page.locator("#node b").first.inner_text()
-    person.press("Skip")
-    assert {first, person.page.locator("#node b").first.inner_text()} == {"x", "y"}
-    person.press("green")
+    first = person.selected
+    person.keys("s")
+    assert {first, person.selected} == {"x", "y"}
+    person.press("green", within=".picker")
     assert "9 seeds" in person.text
-    assert "most worth labelling" in person.text
+    assert "Most worth labelling" in person.card
 
-    person.press("Check")
-    person.press("Disputed seeds")
-    person.click_first_row()
-    assert person.canvas("geometry.names[canvas.paint.focus]") == "p42"
-    person.press("blue")
-    person.press("Check")
+    person.go("Check", "Disputed")
+    person.page.locator("tbody tr").first.click()
+    person.settle()
+    assert person.canvas("scene.names[canvas.scene.focus]") == "p42"
+    person.press("blue", within=".picker")
     person.press("Accuracy")
-    assert "89% of 9 seeds were predicted right" in person.text
+    assert "89% of 9 were predicted right" in person.text
     person.press("Tuning")
     person.page.get_by_test_id("stVegaLiteChart").wait_for()
+    person.press("One class")
+    person.select("Likeliest to be", "red")
+    assert pd.read_csv(person.download("Download list"))["node"][0] == person.rows()[0][0]
 
-    for view, title in [
-        ("Confidence", "Chance"),
-        ("G⁺ shading", "G⁺ of the graph"),
-        ("G⁺ row", "with p42"),
-    ]:
-        person.press(view)
-        assert title in person.canvas("paint.bar.title")
-    person.press("Tree")
-    person.press("Draw the spanning tree's edges")
-    person.press("Shade by the tree's G⁺, not the graph's")
-    person.page.keyboard.press("Escape")
-    assert len(person.canvas("paint.tree")) == 2 * 60
-    assert "G⁺ of the tree" in person.canvas("paint.bar.title")
-
-    person.press("Method")
-    person.press("Generalized SSL")
-    person.press("Standard Laplacian")
-    person.choose("Compare with", "Trees")
-    assert "differ from Trees" in person.canvas("paint.bar.title")
-    person.press("Trees")
-    person.press("Classes")
-
-    person.press("Export")
-    table = pd.read_csv(person.download("Download classes"), index_col="node")
-    assert (
-        table["class"][[f"p{v}" for v in range(60)]].tolist()
-        == ["red"] * 20 + ["green"] * 20 + ["blue"] * 20
+    for view, title in [("Confidence", "unsure"), ("G⁺ shading", "fringe"), ("G⁺ row", "with p42")]:
+        person.press(view, within=".st-key-views")
+        assert title in person.page.locator(".legend").inner_text()
+    person.press(
+        "Tree", "Draw the spanning tree's edges", "Shade by the tree's G⁺, not the graph's"
     )
+    person.press("Tree")
+    assert len(person.canvas("scene.paint.tree")) == 2 * 60
+    assert "G⁺ of the spanning tree: minimum" in person.text
+
+    person.go("Method")
+    person.press("Generalized SSL", "Standard Laplacian", "Compare with another")
+    assert "sigma = 1.0" in person.canvas("scene.paint.shading.title")
+    person.press("Trees", within=".st-key-method")
+
+    person.go("Export")
+    table = pd.read_csv(person.download("Download classes"), index_col="node")
+    expected = ["red"] * 20 + ["green"] * 20 + ["blue"] * 20
+    assert table["class"][[f"p{v}" for v in range(60)]].tolist() == expected
     Path("script.py").write_text(person.page.get_by_test_id("stCode").inner_text())
     runpy.run_path("script.py")
     pd.testing.assert_frame_equal(pd.read_csv("classes.csv", index_col="node"), table)
-    person.choose("Every node's class", "GEXF")
+    person.choose("Format", "GEXF")
     assert nx.read_gexf(person.download("Download classes")).nodes["p5"]["class"] == "red"
-    assert person.download("Save picture").read_bytes().startswith(b"\x89PNG")
-    assert b"GraphCanvas" in person.download("This view as a web page").read_bytes()
+    assert b"GraphCanvas" in person.download("Download web page").read_bytes()
+    person.press("Save picture")
+    assert person.download("PNG").read_bytes().startswith(b"\x89PNG")
 
 
-def test_seeds_survive_everything_but_deletion(person, server, browser, club):
+def test_attributes_are_shown_and_learnt_from(person, club):
+    rows = "".join(f"p{v},Person-{v},{20 + v}\n" for v in range(60))
+    Path("people.csv").write_text(f"id,full_name,age\n{rows}")
     person.upload("Open your graph", club)
-    paste(person, "p0,a\np20,b")
-    address, expected = person.page.url, {"p0": "a", "p20": "b"}
-    person.press("Open")
-    Path("bad.csv").write_text("source,target,weight\na,b,strong\n")
-    person.upload("Open your graph", "bad.csv")
-    assert "bad.csv: line 2: edge ('a', 'b') has weight 'strong'" in person.text
-    assert seeds_of(person) == expected
-    assert "Traceback" not in server.stop()
-    server.start()
-    person.visit(address)
-    assert seeds_of(person) == expected
-
-    stranger = Person(browser, server.url)
-    assert "club.csv" not in stranger.page.content() + stranger.text
-    assert stranger.page.get_by_label("Earlier work").is_hidden()
-    stranger.context.close()
-    person.visit(server.url)
-    with person.page.expect_navigation():
-        person.page.get_by_label("Earlier work").select_option(index=1)
-    assert person.page.url == address
-
-    person.visit(address)
-    folder = server.home / "work" / address.rpartition("=")[2]
-    assert json.loads((folder / "work.json").read_text())["seeds"] == expected
-    person.press("Delete this work")
-    person.press("Delete for good")
-    assert not folder.exists()
+    person.upload("Add a node table", "people.csv")
+    person.press("age")
+    person.paste("person 0,a\nperson 30,b")
+    person.go("Node")
+    person.type("Search for a node", "person 7")
+    assert person.selected.startswith("Person-7")
+    assert "age\n27" in person.text
+    person.go("Method")
+    assert "How the columns were used" in person.text
+    person.go("Open")
+    person.press("Remove table")
+    assert "p7" in person.canvas("scene.names")
 
 
-def test_a_refused_file_can_be_read_with_options(person, here):
-    Path("odd.csv").write_text("source;target;weight\na;b;1.234\nb;c;2\n")
-    person.upload("Open your graph", "odd.csv")
-    assert "set decimal=" in person.text
-    person.choose("Decimal mark", "point")
-    person.press("Read again")
-    assert "3 nodes" in person.text
-
-
-def test_the_seed_table_can_be_edited(person, club):
+def test_keys_and_the_lasso_label_at_speed(person, club):
     person.upload("Open your graph", club)
-    paste(person, "p0,a\np20,b")
-    person.press("Table")
-    person.page.get_by_test_id("stDataFrame").dblclick(position={"x": 400, "y": 50})
-    person.page.locator("#portal textarea, #portal input").fill("c")
-    person.page.keyboard.press("Enter")
+    person.paste("p0,Night's Watch\np20,Wildlings\nx,Watchers")
+    person.click_node("p1")
+    person.keys("1")
+    person.keys("n", "c")
+    typed = []
+    for text in ("wild", "NIGHT"):  # the box keeps the focus from one node to the next
+        typed.append(person.selected)
+        person.page.keyboard.type(text)
+        person.keys("Enter")
+    seeds = person.stored_seeds()
+    assert [seeds[node] for node in ("p1", *typed)] == [
+        "Night's Watch",
+        "Wildlings",
+        "Night's Watch",
+    ]
+    assert len(person.legend) == 3
+
+    person.keys("Escape", "Escape")
+    assert person.canvas("scene.selected") == []
+    xs, ys = zip(*(person.place_of(f"p{v}") for v in range(40, 60)), strict=True)
+    left, right, top, bottom = min(xs) - 4, max(xs) + 4, min(ys) - 4, max(ys) + 4
+    person.press("Lasso")
+    person.page.mouse.move(left, top)
+    person.page.mouse.down()
+    for corner in [(right, top), (right, bottom), (left, bottom)]:
+        person.page.mouse.move(*corner, steps=3)
+    person.page.mouse.up()
     person.settle()
-    person.press("Apply the edits")
-    assert seeds_of(person) == {"p0": "c", "p20": "b"}
+    person.type("Class", "Lassoed")
+    assert {person.stored_seeds()[f"p{v}"] for v in range(40, 60)} == {"Lassoed"}
+    person.keys("Escape", "Control+z")
+    assert person.stored_seeds() == seeds
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_nothing_is_cut_off_at_1024_pixels_even_with_42_long_names(person, here, scheme):
+    person.page.set_viewport_size({"width": 1024, "height": 700})
+    person.page.emulate_media(color_scheme=scheme)
+    nx.write_edgelist(
+        nx.ring_of_cliques(42, 4), "a network with a rather long name.txt", data=False
+    )
+    person.upload("Open your graph", "a network with a rather long name.txt")
+    assert person.page.evaluate(CUT_OFF) == []
+    start = "Department of Applied Mathematics and Theoretical Physics unit"
+    person.paste("\n".join(f"{v},{start} {v // 4}" for v in range(0, 168, 2)))
+    entries = person.page.locator(".legend button .name").all_inner_texts()
+    assert entries == [f"…{number}" for number in range(42)]
+    person.press("Label next")
+    for place in [
+        "Open",
+        "Node",
+        "Seeds/Classes",
+        "Seeds/Table",
+        "Seeds/Propose",
+        "Method",
+        "Export",
+        "Check/Nodes",
+        "Check/Accuracy",
+    ]:
+        person.go(*place.split("/"))
+        assert person.page.evaluate(CUT_OFF) == [], place
+    assert person.page.locator(".confusion tbody th").nth(10).inner_text() == "#11…10"
+    assert person.canvas("theme.isDark") == (scheme == "dark")
+    person.page.get_by_test_id("stMainMenu").click()
+    person.page.get_by_role("menuitemradio", name="Light" if scheme == "dark" else "Dark").click()
+    person.settle()
+    assert person.canvas("theme.isDark") != (scheme == "dark")
 
 
 def test_text_that_looks_like_code_stays_text(person, here):
     G = nx.path_graph([MARKUP, "=1+1", "c", "d"])
     nx.set_node_attributes(G, {MARKUP: MARKDOWN, "d": MARKUP}, "kind")
+    nx.set_node_attributes(G, MARKUP, MARKDOWN)
     nx.write_graphml(G, "odd.graphml")
     person.upload("Open your graph", "odd.graphml")
-    person.choose("Or take labels from a column", "kind")
+    assert MARKDOWN in person.text
+    person.choose("Take labels from a column", "kind")
     person.click_node(MARKUP)
-    assert person.page.locator("#node b").all_inner_texts() == [MARKUP, MARKDOWN]
-    assert person.page.locator(".tip").inner_text().startswith(MARKUP)
-    assert person.page.locator("img, #node a, button a").count() == 0
-    person.press("Export")
+    assert person.card == f"{MARKUP}\n{MARKDOWN}, a seed"
+    person.click_node("=1+1")
+    for place in ["Node", "Seeds/Classes", "Seeds/Propose", "Check/Nodes", "Export"]:
+        person.go(*place.split("/"))
+        assert person.page.get_by_test_id("stMain").locator("img, a[href=x]").count() == 0
     assert "'=1+1" in person.download("Download classes").read_text()
     Path("script.py").write_text(person.page.get_by_test_id("stCode").inner_text())
     assert runpy.run_path("script.py")["prediction"]["=1+1"] == MARKDOWN
-    Path("page.html").write_bytes(person.download("This view as a web page").read_bytes())
     assert person.page.evaluate("window.ran") is None
 
-    offline = person.context.new_page()
-    person.context.set_offline(True)
-    offline.goto((here / "page.html").as_uri())
-    assert MARKUP in offline.locator(".legend").text_content()
-    assert offline.evaluate("window.ran") is None
 
-
-def test_a_large_graph_is_classified_whole_and_drawn_in_part(browser, here):
-    G = nx.barabasi_albert_graph(8000, 2, seed=0)
-    nx.write_edgelist(G, "large.txt", data=False)
+def test_a_file_on_the_command_line_is_opened_and_drawn_whole(browser, here):
+    nx.write_edgelist(nx.barabasi_albert_graph(8000, 2, seed=0), "large.txt", data=False)
     server = Server(here, "large.txt")
     try:
         person = Person(browser, server.url)
-        paste(person, "0,a\n1,b")
-        assert "of 8,000 nodes" in person.canvas("geometry.note")
-        assert sum(person.canvas("paint.counts")) == 8000
-        person.press("Node")
-        person.type("Search", "7999")
-        assert {"7999", *map(str, G[7999])} <= set(person.canvas("geometry.names"))
+        assert person.canvas("scene.names.length") == sum(person.legend.values()) == 8000
+        person.context.close()
     finally:
         server.stop()
-
-
-def test_work_stored_in_format_1_opens(person, server):
-    token = "1" * 32
-    folder = server.home / "work" / token
-    folder.mkdir(parents=True)
-    for file in (Path(__file__).parent / "stored" / "work-1").iterdir():
-        (folder / file.name).write_bytes(file.read_bytes())
-    person.visit(f"{server.url}/?work={token}")
-    assert seeds_of(person) == {"Ada": "x", "Di": "y"}
-    assert "Trees" in person.text
-    person.press("Undo")
-    assert seeds_of(person) == {"Ada": "x"}
-
-
-def test_the_layout_shows_communities_and_ignores_labels():
-    G, truth = planted([60, 40, 30], 0.2, 0.01)
-    points = ts.layout(G)
-    distances = ((points[:, None] - points) ** 2).sum(axis=2) ** 0.5
-    classes = pd.Series(truth)[list(G)].to_numpy()
-    assert (classes[distances.argsort(axis=1)[:, 1]] == classes).mean() > 0.95
-    assert distances[distances > 0].min() > 0.8
-    first, second = (ts.draw(ts.classify(G, {v: "a", 70: "b"})).geometry for v in (0, 120))
-    assert first == second
-
-
-def test_widely_spread_shades_use_a_log_scale():
-    paint = ts.draw(nx.path_graph(4), shade=[0, 1, 10, 100], title="G⁺").paint
-    assert paint["bar"] == {"title": "G⁺ (log scale)", "ends": ["≤ 1", "100"]}
-    assert paint["colour"] == pytest.approx([1, 1, 32.5, 64], abs=0.5)

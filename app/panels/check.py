@@ -1,139 +1,107 @@
-"""How far to trust the prediction, and where to look first."""
+"""Where to look first: every node, the likeliest of one class, and the disputed seeds."""
 
-from typing import Any
+from itertools import islice
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-import nx_treessl as ts
+from ..model import exports, listing
+from ..model.analysis import Analysis
+from ..model.session import Session
+from ..model.text import counted, natural_key, shortened
+from ..ui.binding import button, remembered, sections
+from ..ui.card import attributes_of, card, class_columns
+from ..ui.markup import note
+from ..ui.widgets import dropdown, node_table
+from . import accuracy
 
-from ..desk import SEED, Desk, options_of
-from ..methods import DEFAULTS, family
-from ..widgets import literal, node_table, table_size
-from .method import ALPHAS
-
-_FOLDS, _LISTED = 5, 100
-_QUICK_LINKS = 100_000
-_TREE_COUNTS = [1, 3, 7, 15, 31, 63]
+_GLANCE = 3  # attributes shown under a list
 
 
-def show(desk: Desk) -> None:
-    if (prediction := desk.prediction) is None:
-        return
-    if len(desk.classes) == 1:
-        st.markdown("**Most like your seeds**")
-        ranking = desk.once("similar", lambda: ts.rank_similar(desk.graph, desk.labels, _LISTED))
-        node_table(desk, "similar", list(ranking), {"likeness": list(ranking.values())})
-        return
-    checks = {
-        "Least sure": _least_sure,
-        "Accuracy": _accuracy,
-        "Disputed seeds": _disputed,
-        "Tuning": _tuning,
+def show(session: Session, analysis: Analysis) -> None:
+    parts = {
+        "Nodes": _nodes,
+        "One class": _review_list,
+        "Accuracy": accuracy.show,
+        "Disputed": _disputed,
+        "Tuning": accuracy.tuning,
     }
-    st.session_state.setdefault("check", "Least sure")
-    name = st.pills("Check", list(checks), key="check", required=True, label_visibility="collapsed")
-    if name in ("Accuracy", "Tuning") and len(desk.labels) == len(desk.classes):
-        st.caption(
-            "Each class has a single seed, so none can be hidden and tested. Add a few more."
-        )
+    if analysis.class_count > 1:
+        parts[sections("check", list(parts))](session, analysis)
     else:
-        checks[str(name)](desk, prediction)
+        parts["One class" if analysis.seeds else "Nodes"](session, analysis)
 
 
-def _wanted(desk: Desk, key: Any) -> bool:
-    """Whether to start a check: at once where it is quick, otherwise when asked."""
-    if desk.loaded.summary["pairs"] < _QUICK_LINKS or desk.knows(key):
-        return True
-    return st.button("Run this check", help="It classifies the graph several times")
-
-
-def _evaluation(desk: Desk, method: dict[str, Any]) -> ts.Evaluation:
-    options: dict[str, Any] = options_of(method) | {"seed": SEED}
-    return ts.evaluate(desk.graph, desk.labels, method["name"], folds=_FOLDS, **options)
-
-
-def _least_sure(desk: Desk, prediction: ts.Prediction) -> None:
-    st.caption("Click a row to go to that node.")
-    unsure = np.flatnonzero((prediction.class_index >= 0) & (prediction.outcome.confidence < 1))
-    unsure = unsure[np.argsort(prediction.outcome.confidence[unsure], kind="stable")[:_LISTED]]
-    nodes = desk.graph.names(unsure)
-    columns = {
-        "class": [prediction[node] for node in nodes],
-        "confidence": prediction.outcome.confidence[unsure],
+def _nodes(session: Session, analysis: Analysis) -> None:
+    found = analysis.colouring
+    assert found is not None
+    labels = {
+        found.legend[k][0]: at for at, k in enumerate(found.prediction.classes) if k in found.legend
     }
-    node_table(desk, "least sure", nodes, columns, ["confidence"])
+    filters: dict[str, int | None] = {"all classes": None}  # as shown → a class index
+    filters |= {f"“{name}”": labels[name] for name in sorted(labels, key=natural_key)}
+    if not found.has_class.all():
+        filters[found.why_none] = -1
+    left, right = st.columns(2, gap="small")
+    with left:
+        chosen = dropdown("Show", list(filters))
+    slider = remembered(right.slider, "confidence", (0.0, 1.0))
+    low, high = slider("Confidence", 0.0, 1.0, step=0.05)
+    confidence = np.nan_to_num(found.confidence)
+    is_shown = (low <= confidence) & (confidence <= high)
+    if filters[chosen] is not None:
+        is_shown &= found.class_index == filters[chosen]
+    positions = np.flatnonzero(is_shown)
+    columns, about = class_columns(analysis, positions), (chosen, low, high)
+    node_table(
+        analysis, "nodes", positions, columns, about=about, is_list=True, sorted_by="confidence"
+    )
+    _selected(session, analysis)
 
 
-def _accuracy(desk: Desk, _: ts.Prediction) -> None:
-    if not _wanted(desk, key := ("evaluation", desk.work.method)):
+def _review_list(session: Session, analysis: Analysis) -> None:
+    if analysis.class_count > 1 and not analysis.work.choice().method.gives_probabilities:
+        note("This list needs probabilities, which the method in use does not give. See Method.")
         return
-    result = desk.once(key, lambda: _evaluation(desk, desk.work.method))
-    st.markdown(
-        f"**{result.accuracy:.0%}** of {len(result.predicted):,} seeds were predicted right while "
-        f"hidden (AUC {result.auc:.2f})."
-    )
-    if result.untested:
-        st.caption(f"Too few seeds to test: {literal(', '.join(map(str, result.untested)))}")
-    st.caption("Rows are the classes you gave; columns are the predicted ones.")
-    confusion = result.confusion.rename(
-        columns=lambda label: "(no path)" if label is None else label
-    )
-    st.dataframe(confusion.rename_axis(index=None, columns=None), **table_size(len(confusion), 8))
-    if wrong := [node for node, label in result.predicted.items() if label != desk.labels[node]][
-        :_LISTED
-    ]:
-        columns = {
-            "given": [desk.labels[v] for v in wrong],
-            "predicted": [result.predicted[v] or "(no path)" for v in wrong],
-        }
-        node_table(desk, "mistakes", wrong, columns)
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        name = dropdown("Likeliest to be", sorted(set(analysis.seeds.values()), key=natural_key))
+        button("Download list", exports.review_list, session, name)
+    table = analysis.review_list(name)
+    if analysis.class_count == 1:
+        note("One class gives no probabilities, so the nodes are ranked by likeness to its seeds.")
+        columns = [listing.numbers("likeness", table["likeness"])]
+    else:
+        note("Precision is the share expected to be right, from the top down to that row.")
+        columns = [
+            listing.shares("probability", table["probability"]),
+            listing.numbers("precision", table["expected_precision"].round(2)),
+        ]
+    positions = analysis.graph.positions(table.index)
+    node_table(analysis, "review", positions, columns, about=name, is_list=True)
+    _selected(session, analysis)
 
 
-def _disputed(desk: Desk, prediction: ts.Prediction) -> None:
-    if not _wanted(desk, key := ("disputed", desk.work.method)):
+def _disputed(session: Session, analysis: Analysis) -> None:
+    what = "disputed", analysis.work.choice()
+    opinions = accuracy.when_wanted(analysis, what, lambda: analysis.prediction.second_opinions)
+    if opinions is None:
         return
-    opinions = desk.once(key, lambda: prediction.second_opinions)
-    st.caption(
-        f"{len(opinions):,} seeds would get another class from the other seeds. "
-        "The surest come first."
-    )
-    if nodes := list(opinions)[:_LISTED]:
-        columns = {
-            "given": [desk.labels[v] for v in nodes],
-            "the others say": [opinions[v] for v in nodes],
-        }
-        node_table(desk, "disputed", nodes, columns)
+    disputed = counted(len(opinions), "seed")
+    note(f"The other seeds would give another class to {disputed}. The surest come first.")
+    columns = [
+        listing.classes("given", [analysis.labels[seed] for seed in opinions], analysis.legend),
+        listing.classes("the others say", list(opinions.values()), analysis.legend),
+    ]
+    node_table(analysis, "disputed", analysis.graph.positions(opinions), columns, is_list=True)
+    _selected(session, analysis)
 
 
-def _tuning(desk: Desk, _: ts.Prediction) -> None:
-    current = family(desk.work.method)
-    sweeps: dict[str, Any] = {
-        "α": ("Generalized SSL", "alpha", ALPHAS),
-        "number of trees": ("Trees", "n_trees", _TREE_COUNTS),
-    }
-    title = st.radio("Accuracy against", sweeps, index=int(current == "Trees"), horizontal=True)
-    name, option, values = sweeps[title]
-    method = desk.work.method if current == name else DEFAULTS[name]
-    if not _wanted(desk, key := ("sweep", method | {option: None})):
+def _selected(session: Session, analysis: Analysis) -> None:
+    """Under a list, so that it can be worked through without leaving it."""
+    if not (selected := session.selected(analysis)):
+        note("Click a row to label that node here. The arrow keys go on down the list.")
         return
-    accuracy = desk.once(
-        key, lambda: [_evaluation(desk, method | {option: value}).accuracy for value in values]
-    )
-    encoding = {
-        "x": {"field": "value", "type": "ordinal", "title": title, "axis": {"labelAngle": 0}},
-        "y": {
-            "field": "accuracy",
-            "type": "quantitative",
-            "axis": {"format": ".0%"},
-            "scale": {"zero": False},
-        },
-    }
-    chart = {
-        "mark": {"type": "line", "point": True, "tooltip": True},
-        "encoding": encoding,
-        "height": 280,
-    }
-    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": accuracy}), chart)
-    st.caption(f"Cross-validated on your seeds, with the method “{name}”.")
+    card(analysis, selected)
+    if len(selected) == 1 and (known := attributes_of(analysis, selected[0])):
+        glance = [f"{title}: {shortened(text)}" for title, text in islice(known.items(), _GLANCE)]
+        note(" · ".join(glance), " · more under Node" if len(known) > _GLANCE else "")

@@ -1,90 +1,50 @@
 """Take the result away."""
 
-import io
-from collections.abc import Callable
-from pprint import pformat
-from typing import IO, Any
-
 import streamlit as st
 
-import nx_treessl as ts
+from ..model import exports
+from ..model.analysis import Analysis
+from ..model.session import Session
+from ..ui.binding import button, remembered
+from ..ui.markup import heading, note
 
-from .. import canvas
-from ..desk import Desk, options_of
-from ..widgets import errors_shown
-
-_FORMATS = {
-    "csv": "CSV",
-    "xlsx": "Excel (xlsx)",
-    "parquet": "Parquet",
-    "graphml": "GraphML (Cytoscape, Gephi)",
-    "gexf": "GEXF (Gephi)",
-}
-_INLINE_SEEDS = 300
+_TABLES = {"csv": "CSV", "xlsx": "Excel (xlsx)", "parquet": "Parquet"}
+_GRAPHS = {"graphml": "GraphML (Cytoscape, Gephi)", "gexf": "GEXF (Gephi)"}
 
 
-def show(desk: Desk) -> None:
-    if (prediction := desk.prediction) is None:
-        return
-    left, right = st.columns([3, 2], vertical_alignment="bottom")
-    kind = left.selectbox(
-        "Every node's class and confidence, as", _FORMATS, format_func=_FORMATS.__getitem__
-    )
-    with errors_shown():
-        data, escaped = desk.once(
-            ("export", kind, desk.work.method),
-            lambda: _written(ts.write_prediction, prediction, kind),
+def show(session: Session, analysis: Analysis) -> None:
+    if analysis.class_count == 1:
+        heading("The nodes most like the seeds")
+        (name,) = set(analysis.seeds.values())
+        button("Download list", exports.review_list, session, name, type="primary")
+    else:
+        _classes(session, analysis)
+    if analysis.work.seeds:
+        heading("Seeds")
+        button("Download seeds", exports.seeds, session)
+    heading("This view")
+    button("Download web page", exports.page, session)
+    note("The page works offline. For SVG or PNG, press Save picture on the canvas.")
+    heading("The same result in Python")
+    st.code(exports.script(analysis), height=240, wrap_lines=True)
+
+
+def _classes(session: Session, analysis: Analysis) -> None:
+    what = "classes" if analysis.seeds else "communities"
+    heading(f"Every node's {'class' if analysis.seeds else 'community'} and confidence")
+    formats = _TABLES | _GRAPHS
+
+    def download() -> None:
+        choices = session.screen.choices  # as they are now: this page may be a click behind
+        kind = choices.get("format", "csv")
+        exports.classes(session, kind, choices.get("scores", False) and kind in _TABLES)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        kind = remembered(st.selectbox, "format", "csv")(
+            "Format", formats, format_func=formats.get, label_visibility="collapsed"
         )
-        right.download_button(
-            "Download classes", data, f"classes.{kind}", type="primary", on_click="ignore"
-        )
-        if escaped:
-            st.caption(
-                f"{escaped:,} cells start with an added apostrophe, so that no "
-                "spreadsheet runs them as formulas."
-            )
-    seeds, picture = (
-        desk.once("seeds file", lambda: _written(ts.write_labels, desk.labels, "csv"))[0],
-        canvas.drawing(desk)[0],
-    )
-    with st.container(horizontal=True):
-        st.download_button("Seeds as a labels file", seeds, "seeds.csv", on_click="ignore")
-        st.download_button(
-            "This view as a web page", picture.to_html, "graph.html", "text/html", on_click="ignore"
-        )
-    st.caption("The page works offline. For a PNG, use **Save picture** on the canvas.")
-    st.markdown("**The same result in Python**")
-    st.code(script(desk), height=220)
-
-
-def _written(write: Callable[..., int], content: Any, kind: str) -> tuple[bytes, int]:
-    stream: IO[bytes] = io.BytesIO()
-    escaped = write(content, stream, format=kind)
-    stream.seek(0)
-    return stream.read(), escaped
-
-
-def script(desk: Desk) -> str:
-    """Users' text enters only through `repr`."""
-    work = desk.work
-
-    def call(name: str, first: str, options: dict[str, Any]) -> str:
-        arguments = [first, *(f"{key}={value!r}" for key, value in options.items())]
-        return f"ts.{name}({', '.join(arguments)})"
-
-    reading = work.read_options | ({"nodes": work.node_table} if work.node_table else {})
-    opening = (
-        call("load_sample", repr(work.name), {})
-        if work.sample
-        else call("read_graph", repr(work.name), reading)
-    )
-    labels = (
-        pformat(desk.labels, width=60, sort_dicts=False)
-        if len(desk.labels) <= _INLINE_SEEDS
-        else ("ts.read_labels('seeds.csv', graph, ignore_case=False)  # downloaded above")
-    )
-    predicting = call(work.method["name"], "graph, labels", options_of(work.method))
-    return (
-        f"import nx_treessl as ts\n\ngraph = {opening}\nlabels = {labels}\n"
-        f"prediction = {predicting}\nts.write_prediction(prediction, 'classes.csv')\n"
-    )
+        button(f"Download {what}", download, type="primary", size="large")
+    scores = remembered(st.checkbox, "scores", False)
+    scores("With a column of scores for each class", disabled=kind not in _TABLES)
+    if analysis.seeds:
+        note("A review list for one class is under Check.")

@@ -1,105 +1,113 @@
-"""Choose a method, and see where another differs from it."""
+"""Choose a method and its options, and see where a second one differs."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from ..desk import Desk
-from ..methods import DEFAULTS, PRESETS, RIVALS, TREES, disagreement, family, rival_name
-from ..widgets import action, node_table
+import nx_treessl as ts
+
+from ..model import commands, listing
+from ..model.analysis import Analysis
+from ..model.colouring import Colouring
+from ..model.session import Session
+from ..model.views import TREES
+from ..model.work import MethodChoice, Side
+from ..ui.binding import Widget, bound, segments
+from ..ui.markup import facts, heading, note
+from ..ui.widgets import node_table
 
 ALPHAS = [0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
-_CAPTIONS = [
-    "Learns from your seeds how to weigh the evidence. Usually the most accurate.",
-    "Spreads the labels along the edges.",
-    "Averages the answers on many spanning trees.",
-]
+_COMPARING = "Disagreement"
+_BALANCE_HELP = "Otherwise the class with the most seeds tends to take over"
+_LEADING_KINDS = 3
+
+# The options that get a control. The others keep their defaults.
+_CONTROLS: dict[str, Widget] = {
+    "sigma": partial(st.slider, "σ: how much degree counts", -1.0, 2.0, step=0.25),
+    "alpha": partial(st.select_slider, "α: how far labels spread", ALPHAS),
+    "balance": partial(st.toggle, "Balance the classes", help=_BALANCE_HELP),
+    "tree": partial(st.selectbox, "Kind of tree", format_func=lambda kind: TREES.get(kind, kind)),
+    "n_trees": partial(st.number_input, "Count", 1, 1001),
+    "learner": partial(st.selectbox, "Learner"),
+}
+_PRESETS = {
+    "PageRank": {"sigma": 0.0, "balance": False},
+    "Normalized Laplacian": {"sigma": 0.5, "balance": False},
+    "Standard Laplacian": {"sigma": 1.0, "balance": False},
+}
 
 
-@action
-def _use(desk: Desk, method: dict[str, Any]) -> None:
-    desk.work.method = method
-    desk.save()
+def show(session: Session, analysis: Analysis) -> None:
+    screen, work = session.screen, analysis.work
+    _side(session, "method", work.choice())
+    if analysis.class_count < 2:
+        note("The method applies once there are seeds of two classes.")
+        return
+    _what_it_learnt(analysis)
+
+    def compare(is_on: bool) -> None:
+        screen.look = screen.look._replace(view=_COMPARING if is_on else "Classes")
+
+    heading("Comparison")
+    if bound(st.toggle, "compare", screen.look.view == _COMPARING, compare)("Compare with another"):
+        _side(session, "rival", work.choice("rival"))
+        _differences(analysis)
 
 
-def show(desk: Desk) -> None:
-    state, method = st.session_state, desk.work.method
+def _side(session: Session, side: Side, choice: MethodChoice) -> None:
+    choose = partial(session.do, commands.choose_method, side)
+    with st.container(key=side):
+        bound(segments, f"{side} name", choice.name, choose)(
+            "Method", ts.METHODS, format_func=lambda name: ts.METHODS[name].title, width="stretch"
+        )
+        note((choice.method.function.__doc__ or "").partition("\n")[0].replace("`", ""))
+        _options(session, side, choice)
 
-    def bound(name: str) -> dict[str, Any]:
-        """Make a widget show, and set, one option of the method."""
-        key = f"option {name}"
-        state[key] = method[name]
-        return {"key": key, "on_change": lambda: _use(method | {name: state[key]})}
 
-    state.family = family(method)
-    st.radio(
-        "Method",
-        DEFAULTS,
-        key="family",
-        captions=_CAPTIONS,
-        on_change=lambda: _use(DEFAULTS[state.family]),
-        label_visibility="collapsed",
-    )
-    if state.family == "Generalized SSL":
-        with st.container(horizontal=True, gap="xsmall"):
-            for name, preset in PRESETS.items():
-                chosen = preset | {"alpha": method["alpha"]}
-                st.button(
-                    name,
-                    on_click=_use,
-                    args=(chosen,),
-                    type="primary" if chosen == method else "secondary",
+def _options(session: Session, side: Side, choice: MethodChoice) -> None:
+    set_options = partial(session.do, commands.set_options, side, choice.name)
+
+    def set_option(name: str, value: Any) -> None:
+        set_options({name: value})
+
+    key, values = f"{side} {choice.name}", choice.options
+    if presets := {
+        name: set_to for name, set_to in _PRESETS.items() if set_to.keys() <= values.keys()
+    }:
+        active = next((name for name in presets if presets[name].items() <= values.items()), None)
+        pills = bound(st.pills, f"{key} preset", active, lambda name: set_options(presets[name]))
+        pills("Presets", presets, label_visibility="collapsed", wrap=True)
+    with st.container(key=f"options {side}"):
+        for name, option in choice.method.options.items():
+            if name in _CONTROLS:
+                show = bound(
+                    _CONTROLS[name], f"{key} {name}", values[name], partial(set_option, name)
                 )
-        left, right = st.columns(2)
-        left.slider("σ: how much a seed's degree counts", -1.0, 2.0, step=0.25, **bound("sigma"))
-        right.select_slider("α: how far labels spread", ALPHAS, **bound("alpha"))
-        st.toggle(
-            "Balance the classes",
-            help="Otherwise the class with the most seeds tends to take over",
-            **bound("balance"),
-        )
-    elif state.family == "Trees":
-        kind, count, learner = st.columns([3, 2, 2.4])
-        kind.selectbox("Kind", TREES, format_func=TREES.__getitem__, **bound("tree"))
-        count.number_input("Count", 1, 1001, **bound("n_trees"))
-        learner.selectbox("Learner", ["harmonic", "perceptron"], **bound("learner"))
-    if (prediction := desk.prediction) is not None:
-        if weights := prediction.method.get("weights"):
-            leading = ", ".join(
-                kind.replace("_", " ") for kind in sorted(weights, key=weights.get)[:-4:-1]
+                show(**({"options": option.choices} if option.choices else {}))
+
+
+def _what_it_learnt(analysis: Analysis) -> None:
+    chosen = analysis.prediction.method
+    if weights := chosen.get("weights"):
+        leading = sorted(weights, key=weights.get, reverse=True)[:_LEADING_KINDS]
+        basis = "Tuned on your seeds" if chosen["checked"] else "Too few seeds to tune on yet"
+        note(f"{basis}. Most weight on: {', '.join(leading).replace('_', ' ')}.")
+    if used := chosen.get("features"):
+        heading("How the columns were used")
+        facts(used)
+
+
+def _differences(analysis: Analysis) -> None:
+    sides = {"this method": analysis.work.choice(), "the other": analysis.work.choice("rival")}
+    positions = np.flatnonzero(analysis.disagreement())
+    note(f"They differ on {len(positions):,} of {len(analysis.graph):,} nodes.")
+    if len(positions):
+        columns = [
+            listing.shown_classes(
+                title, Colouring.of(analysis.predict(choice), analysis.legend), positions
             )
-            basis = (
-                "Tuned on your seeds"
-                if prediction.method["checked"]
-                else "Too few seeds to tune on yet"
-            )
-            st.caption(f"{basis}. Most weight on: {leading}.")
-        _compare(desk)
-
-
-def _compare(desk: Desk) -> None:
-    state, ours = st.session_state, desk.prediction
-
-    def compare() -> None:
-        if state.compared:
-            state.update(rival=state.compared, view="Disagreement")
-
-    state.compared = rival_name(desk) if state.view == "Disagreement" else None
-    st.selectbox(
-        "Compare with",
-        RIVALS,
-        key="compared",
-        on_change=compare,
-        placeholder="Choose a second method",
-    )
-    if state.compared and ours is not None:
-        theirs, differs = disagreement(desk)
-        st.caption(f"They disagree on {differs.sum():,} of {len(differs):,} nodes.")
-        nodes = desk.graph.names(np.flatnonzero(differs)[:500])
-        node_table(
-            desk,
-            "differences",
-            nodes,
-            {"this method": [ours[v] for v in nodes], "the other": [theirs[v] for v in nodes]},
-        )
+            for title, choice in sides.items()
+        ]
+        node_table(analysis, "differences", positions, columns, about=sides)

@@ -1,190 +1,112 @@
-"""Open a sample or a file, and correct how it was read."""
+"""Open a file, a sample or earlier work, and correct how a file was read."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 import nx_treessl as ts
 
-from .. import store
-from ..desk import FIRST_SAMPLE, Desk, named, switch_to
-from ..widgets import action, cause_of, literal
-from . import seeds
+from ..model import earlier, importing, opening, store
+from ..model.analysis import Analysis
+from ..model.session import Session
+from ..model.text import counted, first_few
+from ..ui.binding import bound, button, uploader
+from ..ui.markup import facts, heading, note, tag
+from . import attributes, labels, reading
 
-_AUTO = "automatic"
-_CHOICES: dict[str, dict[str, Any]] = {
-    "directed": {"directed": True, "undirected": False},
-    "header": {"column names": True, "an edge": False},
-    "format": {"a list of edges": "edges", "a matrix": "matrix"},
-    "delimiter": {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"},
-    "ignore_case": {"one node": True, "two nodes": False},
-    "decimal": {"point": ".", "comma": ","},
-}
-_TITLES = {
-    "source": "Source column",
-    "target": "Target column",
-    "weight": "Weight",
-    "directed": "Direction",
-    "header": "First row (header)",
-    "format": "The table is (format)",
-    "delimiter": "Delimiter",
-    "decimal": "Decimal mark",
-    "ignore_case": "Ada and ADA are",
-    "sheet": "Sheet",
-    "encoding": "Encoding",
-}
+_FORMATS = (
+    "A table of edges or of rows (CSV, TSV, text, xlsx, Parquet), a matrix, GraphML, GEXF, GML, "
+    "Pajek, JSON or SIF. It may be gzipped."
+)
 
 
-class Upload(NamedTuple):
-    name: str
-    data: bytes
-    options: Mapping[str, Any] = MappingProxyType({})
-    node_table: tuple[str, bytes] | None = None
-    token: str | None = None  # of the work to correct, if it is not a new one
-
-
-def read_pending() -> None:
-    """Read a waiting upload. Nothing is stored or replaced unless that succeeds."""
-    state = st.session_state
-    if (upload := state.pop("pending", None)) is None:
-        return
-    try:
-        table = upload.node_table and named(*upload.node_table[::-1])
-        graph = ts.read_graph(named(upload.data, upload.name), nodes=table, **upload.options)
-        token = upload.token or store.new_token()
-        work = store.load(token) or store.Work(upload.name)
-        work.read_options, work.node_table = dict(upload.options), table.name if table else None
-        if not upload.token:
-            store.keep_upload(token, "upload", upload.data)
-        if table:
-            store.keep_upload(token, "node-table", upload.node_table[1])
-        store.save(token, work, graph)
-    except Exception as error:
-        state.problem, state.refused = cause_of(error), None if upload.token else upload
-        return
-    switch_to(token)
-
-
-def show(desk: Desk) -> None:
-    state = st.session_state
-
-    def uploaded(key: str) -> None:
-        if state[key]:
-            state.pending = Upload(state[key].name, state[key].getvalue())
-
-    st.text(
-        ts.SAMPLES[desk.work.name] + " Click a node to see why it has its class."
-        if desk.work.sample
-        else _report(desk)
-    )
-    if not desk.work.sample:
-        with st.expander("Correct the columns or the direction"):
-            stored = Upload(desk.work.name, b"", desk.work.read_options, token=desk.token)
-            _options_form(stored, desk.loaded.summary.get("all_columns", []))
-    key = f"graph {desk.token}"
-    formats = (
-        "Edge tables (CSV, TSV, text, xlsx, Parquet), matrices, GraphML, GEXF, GML, Pajek, "
-        "JSON or SIF; gzipped too."
-    )
-    st.file_uploader("Open your graph", key=key, on_change=uploaded, args=(key,), help=formats)
-    if refused := state.get("refused"):
-        with st.expander(f"Say how to read {literal(refused.name, 40)}", expanded=True):
-            _options_form(refused, [])
-    seeds.sources(desk)
-    st.selectbox(
-        "Or try a sample",
-        ts.SAMPLES,
-        index=None,
-        key=f"sample {desk.token}",
-        on_change=_open_sample,
-        placeholder="Choose a sample",
-    )
-    if desk.is_saved:
-        with st.popover("Delete this work"):
-            st.text(f"Its seeds and graph are in {store.folder(desk.token)}")
-            st.button("Delete for good", on_click=_delete)
-
-
-def _report(desk: Desk) -> str:
-    facts = desk.loaded.summary
-    columns = ", ".join(
-        f"{role}: {name}" for role, name in facts.get("columns", {}).items() if name
-    )
-    lines = [
-        f"Read as {facts.get('format', 'a saved graph')}"
-        + f" ({facts.get('encoding')})" * ("encoding" in facts),
-        f"Columns used: {columns}" * bool(columns),
-        f"{'Directed' if facts['directed'] else 'Undirected'} ({facts['direction']}), "
-        f"{'weighted' if facts['weighted'] else 'unweighted'}",
-        f"{facts['edge_records']:,} edges listed, {facts['repeats_merged']:,} repeats merged, "
-        f"{facts['self_loops']:,} self-loops",
-        f"Components: {facts['components']:,}, of which single nodes: {facts['isolated']:,}",
-        facts.get("note"),
-        *(f"Skipped above the table: {line[:80]}" for line in facts.get("skipped", [])[:3]),
-    ]
-    return "\n".join(filter(None, lines))
-
-
-def _options_form(upload: Upload, columns: list[str]) -> None:
-    choices: dict[str, dict[str, Any]] = {
-        name: {f"column {c}": c for c in columns} for name in ("source", "target", "weight")
-    }
-    choices["weight"]["none"] = None
-    choices |= _CHOICES | {"sheet": {}, "encoding": {}}
-    prefix = f"read {upload.token}"
-    with st.form(prefix, border=False):
-        pair = st.columns(2)
-        for at, (name, known) in enumerate(choices.items()):
-            given = upload.options.get(name, _AUTO)
-            current = next((text for text, value in known.items() if value == given), given)
-            listed = list(dict.fromkeys([_AUTO, *known, current]))
-            pair[at % 2].selectbox(
-                _TITLES[name],
-                listed,
-                listed.index(current),
-                key=f"{prefix} {name}",
-                accept_new_options=name not in _CHOICES,
-            )
-        st.file_uploader(
-            "Node table (optional)",
-            key=f"{prefix} nodes",
-            help="A row per node, with names or other attributes",
+def show(session: Session, analysis: Analysis) -> None:
+    work = analysis.work
+    _graph_uploader(session)
+    heading("This sample" if work.sample else "How it was read")
+    if work.sample:
+        note(ts.SAMPLES.get(work.name, ""), " Click a node to see why it has its class.")
+    else:
+        facts(
+            _rows_report(analysis) if opening.is_rows(work) else _report(analysis.dataset.summary)
         )
-        st.form_submit_button("Read again", on_click=_read_again, args=(upload, prefix, choices))
+        with st.expander("Read it another way", type="compact"):
+            columns = list(
+                map(str, analysis.dataset.summary.get("all_columns", analysis.dataset.columns))
+            )
+            again = partial(importing.read_again, session)
+            reading.options_form("again", "graph", work.reading["options"], columns, again)
+    attributes.show(session, analysis)
+    heading("Labels")
+    labels.sources(session, analysis)
+    heading("Other work")
+    _elsewhere(session)
+    if token := session.token:
+        with st.popover("Delete this work", size="medium", key=f"delete {token}"):
+            note(f"This removes its seeds and its copy of the graph, in {store.folder(token)}.")
+            button("Delete for good", importing.delete, session, token, key=f"really {token}")
 
 
-@action
-def _read_again(
-    desk: Desk, upload: Upload, prefix: str, choices: dict[str, dict[str, Any]]
-) -> None:
-    state = st.session_state
-    picked = {name: state[f"{prefix} {name}"] for name in choices}
-    options = {
-        name: choices[name].get(text, text)
-        for name, text in picked.items()
-        if text not in (_AUTO, None)
+def other_work(session: Session) -> None:
+    """For a page whose own work cannot be shown."""
+    _graph_uploader(session)
+    _elsewhere(session)
+
+
+def _graph_uploader(session: Session) -> None:
+    uploader("Open your graph", lambda file: importing.open_file(session, file, {}), _FORMATS)
+    reading.refused(session, "graph")
+
+
+def _elsewhere(session: Session) -> None:
+    bound(st.selectbox, "sample", None, partial(session.open, None))(
+        "Try a sample", ts.SAMPLES, placeholder="Choose a sample"
+    )
+    entries = [
+        entry for entry in earlier.opened_by(session.browser) if entry.token != session.token
+    ]
+    if entries:
+        note("Earlier work in this browser")
+        st.html(tag("div.scrolls", *map(_link, entries)))
+
+
+def _link(entry: earlier.Entry) -> str:
+    seeds = "" if entry.seeds is None else f"{counted(entry.seeds, 'seed')} · "
+    about = tag("small", f"{seeds}{entry.changed:%Y-%m-%d %H:%M}")
+    return tag("a.earlier", entry.name, about, href=f"?work={entry.token}")
+
+
+def _report(summary: dict[str, Any]) -> dict[str, object]:
+    used = [f"{role}: {name}" for role, name in summary.get("columns", {}).items() if name]
+    listed = [f"{summary['edge_records']:,} listed"]
+    listed += [
+        f"{summary[key]:,} {what}"
+        for key, what in (
+            ("repeats_merged", "repeats merged"),
+            ("self_loops", "self-loops"),
+            ("rows_left_out", "rows left out"),
+        )
+        if summary.get(key)
+    ]
+    direction = "directed" if summary["directed"] else "undirected"
+    alone = f", of which {summary['isolated']:,} are single nodes" if summary["isolated"] else ""
+    rows = {
+        "Format": ", ".join(filter(None, (summary.get("format"), summary.get("encoding")))),
+        "Columns": ", ".join(used),
+        "Edges": ", ".join([*listed, "weighted" if summary["weighted"] else "unweighted"]),
+        "Direction": f"{direction} ({summary['direction']})",
+        "Kinds of node": " and ".join(summary.get("kinds", ())),
+        "Components": f"{summary['components']:,}{alone}",
+        "Above the table": first_few(summary.get("skipped", ()), 3),
+        "Note": summary.get("note"),
     }
-    if upload.token:
-        place, table = store.folder(upload.token), desk.work.node_table
-        node_table = (table, (place / "node-table").read_bytes()) if table else None
-        upload = upload._replace(data=(place / "upload").read_bytes(), node_table=node_table)
-    if file := state[f"{prefix} nodes"]:
-        upload = upload._replace(node_table=(file.name, file.getvalue()))
-    state.pending = upload._replace(options=options)
+    return {title: text for title, text in rows.items() if text}
 
 
-@action
-def _open_sample(desk: Desk) -> None:
-    name = st.session_state[f"sample {desk.token}"]
-    switch_to(store.new_token())
-    st.session_state.sample = name or FIRST_SAMPLE
-
-
-@action
-def _delete(desk: Desk) -> str:
-    store.delete(desk.token)
-    switch_to(store.new_token())
-    st.session_state.deleted = desk.token
-    return "That work has been deleted."
+def _rows_report(analysis: Analysis) -> dict[str, object]:
+    rows, columns = len(analysis.graph), len(analysis.dataset.columns)
+    return {
+        "Format": f"a table with no edges: {counted(rows, 'row')} of {counted(columns, 'column')}",
+        "Edges": f"each row is joined to the {analysis.dataset.summary['k']} most like it",
+    }

@@ -14,7 +14,7 @@ from .command import command, option
 )
 def app(args: Namespace) -> None:
     """open the app in a browser"""
-    require_extra("app", "streamlit", "pyvis", "platformdirs")
+    require_extra("app", "streamlit", "pyvis", "platformdirs", "filelock")
     from ..app.launch import launch
 
     launch(args.file, args.port, not args.no_browser)

@@ -2,10 +2,9 @@
 
 import html
 import json
-from collections.abc import Hashable
-from functools import cache, cached_property
-from importlib.resources import files
-from importlib.util import find_spec
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from os import PathLike
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -13,13 +12,15 @@ from typing import Any
 import numpy as np
 
 from ..convert import convert
+from ..graph import PreparedGraph
 from ..io.output import writing
 from ..io.source import File
 from ..prediction import Prediction
 from ..runtime.checks import check_choice
 from ..runtime.errors import InputError
-from ..runtime.extras import require_extra
-from . import scene
+from .assets import asset, script
+from .geometry import MOST_NODES, drawn_part, edges_within, geometry, geometry_key
+from .paint import SCALES, by_class, by_value, shade_values
 
 
 def draw(
@@ -28,28 +29,53 @@ def draw(
     shade: Any = None,
     title: str = "",
     scale: str = "grey",
+    ends: Sequence[str] | None = None,
+    missing: str = "",
     tree: Any = None,
+    tree_title: str = "spanning tree",
     focus: Hashable = None,
+    seeds: Iterable[Hashable] | None = None,
+    hollow: Iterable[Hashable] = (),
+    names: Sequence[str] | None = None,
+    colours: Mapping[Any, str] | None = None,
+    class_names: Mapping[Any, str] | None = None,
 ) -> "Drawing":
     """Draw a prediction, or a bare graph. Needs the ``app`` extra.
 
-    Nodes are coloured by class, seeds are diamonds, and unreachable nodes are hollow. Of a
-    graph with over 5,000 nodes, a stated part is shown.
+    Nodes are coloured by class, seeds are diamonds, and nodes with no class are hollow. Every
+    node is drawn, up to 200,000; more edges and names appear as you zoom in. A click on the
+    legend isolates a class, and **Save picture** gives SVG or PNG.
 
     Parameters
     ----------
     subject : Prediction, or any graph
         What to draw.
-    shade : mapping or array, optional
+    shade : mapping, pandas Series or array, optional
         Colour by these numbers instead, such as ``kernel_diagonal(G)``.
     title : str
-        What the numbers are, for the scale bar.
+        What the numbers are, for the legend.
     scale : {"grey", "blue", "flag"}
         Light grey to black; yellow to dark blue; or grey for 0 and orange for 1.
+    ends : two texts, optional
+        What low and high numbers mean, such as ``("centre", "fringe")``.
+    missing : str
+        What the legend calls the hollow nodes: those with no class, or no number in `shade`.
     tree : graph, optional
         Edges to draw over the others, such as ``spanning_tree(G)``.
+    tree_title : str
+        What the legend calls those edges.
     focus : node, optional
         A node to ring.
+    seeds : iterable of nodes, optional
+        The nodes to draw as diamonds. The default is the prediction's seeds.
+    hollow : iterable of nodes
+        Nodes to draw as if they had no class.
+    names : sequence of str, optional
+        What to call each node, in the graph's order. The default is its display name or its id.
+    colours : mapping, optional
+        Class → ``#rrggbb``, in place of `class_colours`.
+    class_names : mapping, optional
+        Class → what the legend calls it.
 
     Returns
     -------
@@ -61,7 +87,34 @@ def draw(
     >>> prediction = ts.classify(nx.karate_club_graph(), {0: "Mr. Hi", 33: "Officer"})
     >>> ts.draw(prediction).save("karate.html")
     """
-    return Drawing(subject, shade, title, check_choice("scale", scale, scene.SCALES), tree, focus)
+    check_choice("scale", scale, SCALES)
+    prediction = subject if isinstance(subject, Prediction) else None
+    graph = convert(subject) if prediction is None else prediction.graph
+    if not len(graph) or (prediction is not None and len(prediction) != len(graph)):
+        raise InputError("there is nothing to draw: the graph is empty, or only partly predicted")
+    if names is not None and len(names := tuple(names)) != len(graph):
+        raise InputError(f"names has {len(names):,} entries, for {len(graph):,} nodes")
+    if seeds is not None or prediction is None:
+        marked = graph.positions(() if seeds is None else seeds)
+    else:
+        marked = np.flatnonzero(prediction.is_seed)
+    ringed = None if focus is None else graph.position(focus)
+    part = drawn_part(graph, marked, ringed)
+    paint: dict[str, Any] = {
+        "seeds": np.flatnonzero(np.isin(part, marked)).tolist(),
+        "focus": None if ringed is None else int(np.searchsorted(part, ringed)),
+    }
+    if prediction is not None:
+        looks = colours or {}, class_names or {}, missing or "no path to a seed"
+        paint |= by_class(prediction, part, graph.positions(hollow), *looks)
+    if shade is not None:
+        values = shade_values(graph, part, shade)
+        paint["shading"] = by_value(values, scale, title, ends, missing or "no value")
+    if tree is not None:
+        tree = convert(tree)
+        same = part if tree.nodes is graph.nodes else tree.positions(graph.names(part))
+        paint |= {"tree": edges_within(tree, same).ravel().tolist(), "treeTitle": tree_title}
+    return Drawing(graph, part, names, paint)
 
 
 class Drawing:
@@ -73,54 +126,53 @@ class Drawing:
         Equal for two drawings with the same `geometry`, which then need not be sent again.
     paint : dict
         The colours, marks and legend, as JSON-ready data.
+    most_nodes : int
+        Of a graph with more nodes, a part is drawn, which depends on the seeds and the focus.
     """
 
+    most_nodes = MOST_NODES
+
     def __init__(
-        self, subject: Any, shade: Any, title: str, scale: str, tree: Any, focus: Hashable
-    ):
-        prediction = subject if isinstance(subject, Prediction) else None
-        self._graph = graph = convert(subject) if prediction is None else prediction.graph
-        if not len(graph) or (prediction is not None and len(prediction) != len(graph)):
-            raise InputError(
-                "there is nothing to draw: the graph is empty, or only partly predicted"
-            )
-        at = None if focus is None else graph.position(focus)
-        self._part = part = scene.shown_part(graph, prediction, at)
-        self.key, self.paint = scene.part_key(graph, part), scene.paint(graph, prediction, part)
-        self.paint["focus"] = None if at is None else int(np.searchsorted(part, at))
-        if shade is not None:
-            self.paint |= scene.shading(graph, part, shade, scale, title)
-        if tree is not None:
-            tree = convert(tree)
-            same = part if tree.nodes is graph.nodes else tree.positions(graph.names(part))
-            self.paint["tree"] = scene.edges_within(tree, same).ravel().tolist()
+        self,
+        graph: PreparedGraph,
+        part: np.ndarray,
+        names: Sequence[str] | None,
+        paint: dict[str, Any],
+    ) -> None:
+        self._shown = graph, part, names
+        self.key, self.paint = geometry_key(*self._shown), paint
 
     @cached_property
     def geometry(self) -> dict[str, Any]:
         """The nodes' names, points and positions in the graph, and the edges."""
-        return scene.geometry(self._graph, self._part)
+        return geometry(*self._shown)
 
     @staticmethod
-    @cache
     def assets() -> tuple[str, str]:
         """The JavaScript that defines the class ``GraphCanvas``, and its CSS."""
-        require_extra("app", "pyvis")
-        # Only the vis-network bundle inside pyvis is used; importing pyvis would load IPython.
-        folder = Path(find_spec("pyvis").origin).parent  # type: ignore[arg-type, union-attr]
-        bundle = (folder / "lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
-        bundle = bundle.partition("//# sourceMappingURL")[0]
-        vis = "const vis = {};\n(function (exports, module) {\n"
-        vis += bundle + "\n}).call(globalThis, vis, {});\n"
-        return vis + _asset("canvas.js"), _asset("canvas.css")
+        return script(), asset("canvas.css")
 
     def to_html(self) -> str:
         """A whole page, with everything inside it."""
-        script, style = self.assets()
-        data = json.dumps({"geometry": self.geometry, "paint": self.paint}).replace("<", "\\u003c")
-        return Template(_asset("page.html")).substitute(script=script, style=style, data=data)
+        code, style = self.assets()
+        data = json.dumps({"geometry": self.geometry, "paint": self.paint}, separators=(",", ":"))
+        page = Template(asset("page.html"))
+        return page.substitute(script=code, style=style, data=data.replace("<", "\\u003c"))
 
     def save(self, path: File, *, overwrite: bool = False) -> None:
-        """Write the page, whole or not at all."""
+        """Write the page, whole or not at all.
+
+        Parameters
+        ----------
+        path : path or binary file
+            Where to write the HTML.
+        overwrite : bool
+            Replace the file even if it was read as a graph, a node table or labels.
+        """
+        if isinstance(path, str | PathLike) and Path(path).suffix.lower() in (".png", ".svg"):
+            raise InputError(
+                f"{path} would hold a web page: save it as .html, and press Save picture there"
+            )
         page = self.to_html().encode()
         with writing(path, overwrite) as stream:
             stream.write(page)
@@ -128,7 +180,3 @@ class Drawing:
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:600px;border:0"'
         return f'<iframe {frame} srcdoc="{html.escape(self.to_html())}"></iframe>'
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")

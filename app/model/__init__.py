@@ -1,0 +1,1 @@
+"""The app without its screen: the work, the commands that change it, and what follows from it."""

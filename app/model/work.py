@@ -1,0 +1,142 @@
+"""A piece of work: all that a person has decided about one graph, and the way back.
+
+A `Work` never changes. Its content is a few flat tables, so every change is a patch to their
+entries, and every patch has an inverse. That gives each command its Undo and Redo.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypedDict
+
+import nx_treessl as ts
+
+UNDO_STEPS = 100
+TABLES = ("classes", "seeds", "proposed", "skipped", "settings")
+
+Patch = Mapping[str, Mapping[str, Any]]  # table → key → its new value, or None to remove it
+Side = Literal["method", "rival"]  # the method in use, and the one that it is compared with
+
+
+class Class(TypedDict):
+    name: str
+    colour: str
+
+
+class Reading(TypedDict):
+    """How the uploaded file became a graph. Files are named within the work's folder."""
+
+    options: dict[str, Any]  # for `read_graph`, or with the format "rows" for `read_table`
+    node_table: str | None  # its name as uploaded
+    node_table_file: str | None
+    graph_file: str
+
+
+class Change(NamedTuple):
+    said: str  # a sentence for the person, in the past tense
+    patch: Patch
+
+
+class MethodChoice(NamedTuple):
+    """A row of `ts.METHODS`, and a value for each of its options."""
+
+    name: str
+    options: dict[str, Any]
+
+    @property
+    def method(self) -> ts.Method:
+        return ts.METHODS[self.name]
+
+
+@dataclass(frozen=True)
+class Work:
+    """Nodes are named by their ids as text, and classes by ids that no rename changes."""
+
+    name: str
+    sample: bool = False
+    classes: Mapping[str, Class] = field(default_factory=dict)
+    seeds: Mapping[str, str] = field(default_factory=dict)  # node → class id
+    proposed: Mapping[str, bool] = field(default_factory=dict)  # the seeds that the app chose
+    skipped: Mapping[str, bool] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    undo: tuple[Change, ...] = ()  # the inverse of each step, oldest first
+    redo: tuple[Change, ...] = ()
+    revision: int = 0  # counts every step, Undo and Redo
+    last_class: int = 0  # the highest id so far; none is used twice
+
+    def after(self, change: Change) -> "Work":
+        """This work with one more step, or itself if the change alters nothing."""
+        changed, inverse = self._patched(change)
+        if not inverse.patch:
+            return self
+        return replace(changed, undo=(*self.undo, inverse)[-UNDO_STEPS:], redo=())
+
+    def undone(self) -> "Work":
+        changed, inverse = self._patched(self.undo[-1])
+        return replace(changed, undo=self.undo[:-1], redo=(*self.redo, inverse))
+
+    def redone(self) -> "Work":
+        changed, inverse = self._patched(self.redo[-1])
+        return replace(changed, undo=(*self.undo, inverse), redo=self.redo[:-1])
+
+    def _patched(self, change: Change) -> tuple["Work", Change]:
+        tables, inverse = dict[str, Any](), {}
+        for name, entries in change.patch.items():
+            old = getattr(self, name)
+            if earlier := {k: old.get(k) for k, value in entries.items() if old.get(k) != value}:
+                tables[name] = {k: v for k, v in {**old, **entries}.items() if v is not None}
+                inverse[name] = earlier
+        last_class = max([self.last_class, *map(int, tables.get("classes", ()))])
+        changed = replace(self, **tables, revision=self.revision + 1, last_class=last_class)
+        return changed, Change(change.said, inverse)
+
+    @cached_property
+    def class_ids(self) -> dict[str, str]:
+        """Name → id, oldest class first."""
+        return {self.classes[key]["name"]: key for key in sorted(self.classes, key=int)}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Node → the name of its class."""
+        return {node: self.classes[key]["name"] for node, key in self.seeds.items()}
+
+    @property
+    def colours(self) -> dict[str, str]:
+        """A class's name → its colour."""
+        return {known["name"]: known["colour"] for known in self.classes.values()}
+
+    @property
+    def reading(self) -> Reading:
+        return self.settings["reading"]
+
+    @property
+    def features(self) -> list[str]:
+        """The columns to learn from."""
+        return self.settings.get("features", [])
+
+    @property
+    def class_columns(self) -> list[str]:
+        """The columns that labels were taken from. Learning from them would be cheating."""
+        return self.settings.get("class_columns", [])
+
+    @property
+    def name_column(self) -> str | None:
+        """The column that names the nodes: None if not chosen, and "" for their ids."""
+        return self.settings.get("name_column")
+
+    @property
+    def community_count(self) -> int | None:
+        return self.settings.get("community_count")
+
+    def choice(self, side: Side = "method", name: str | None = None) -> MethodChoice:
+        """A side's method, or else the method `name`, with the options last set on that side."""
+        in_use = self.choice().name if side == "rival" else None
+        name = name or self.settings.get(side) or next(k for k in ts.METHODS if k != in_use)
+        defaults = {key: option.default for key, option in ts.METHODS[name].options.items()}
+        return MethodChoice(name, defaults | self.settings.get(f"{side} {name}", {}))
+
+    def files(self) -> set[str]:
+        """The graphs and node tables that this work needs, now or after any Undo or Redo."""
+        steps = (step.patch.get("settings", {}) for step in (*self.undo, *self.redo))
+        readings = [r for settings in (self.settings, *steps) if (r := settings.get("reading"))]
+        return {r[role] for r in readings for role in ("graph_file", "node_table_file") if r[role]}

@@ -1,0 +1,134 @@
+"""How far to trust the prediction: by hiding seeds and predicting them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import nx_treessl as ts
+
+from ..model import listing
+from ..model.analysis import Analysis
+from ..model.session import Session
+from ..model.text import counted, first_few, natural_ranks
+from ..model.trend import Estimate
+from ..ui.binding import button, current_session, remembered
+from ..ui.components import mount
+from ..ui.markup import facts, heading, note, percent
+from ..ui.widgets import node_table
+from .method import ALPHAS
+
+T = TypeVar("T")
+
+_QUICK_EDGES = 100_000  # a larger graph is checked only when asked
+_MOST_CLASSES = 100  # in a confusion matrix
+_SWEEPS: dict[str, tuple[str, list[Any]]] = {
+    "alpha": ("α", ALPHAS),
+    "n_trees": ("number of trees", [1, 3, 7, 15, 31, 63]),
+}
+
+
+def when_wanted(analysis: Analysis, what: Any, compute: Callable[[], T]) -> T | None:
+    """The result of a check: at once where it is quick, and otherwise once asked for."""
+    choices, request = current_session().screen.choices, (analysis.key, what)
+    if (
+        analysis.dataset.summary["pairs"] < _QUICK_EDGES
+        or analysis.knows(what)
+        or choices.get("run") == request
+    ):
+        return analysis.once(what, compute)
+    note("This check classifies the graph several times.")
+    button("Run this check", choices.update, {"run": request})
+    return None
+
+
+def _can_test(analysis: Analysis) -> bool:
+    if len(analysis.seeds) == analysis.class_count:
+        note("Each class has a single seed, so none can be hidden and tested. Add a few more.")
+    return len(analysis.seeds) > analysis.class_count
+
+
+def show(session: Session, analysis: Analysis) -> None:
+    choice = analysis.work.choice()
+    if not _can_test(analysis):
+        return
+    result = when_wanted(analysis, ("evaluation", choice), lambda: analysis.evaluate(choice))
+    if result is None:
+        return
+    rows = {}
+    if len(analysis.seeds) < len(analysis.graph):
+        expected = Estimate(len(analysis.seeds), result.expected_accuracy, *result.interval)
+        rows["Other nodes"] = f"{percent(expected.accuracy)} should be right, {expected.likely}"
+    rows["Hidden seeds"] = (
+        f"{percent(result.accuracy)} of {len(result.predicted):,} were predicted right"
+    )
+    if result.untested:
+        untested = counted(len(result.untested), "class", "classes")
+        rows["Not tested"] = f"{untested} with one seed: {first_few(map(str, result.untested))}"
+    facts(rows)
+    _confusion(result)
+    if wrong := {node: k for node, k in result.predicted.items() if k != analysis.labels[node]}:
+        heading("Seeds predicted wrongly")
+        columns = [
+            listing.classes("given", [analysis.labels[node] for node in wrong], analysis.legend),
+            listing.classes("predicted", list(wrong.values()), analysis.legend),
+        ]
+        node_table(analysis, "mistakes", analysis.graph.positions(wrong), columns)
+
+
+def _confusion(result: ts.Evaluation) -> None:
+    names = list(result.confusion.index)
+    heading("Confusion", "rows as given, columns as predicted")
+    if len(names) > _MOST_CLASSES:
+        note(f"With over {_MOST_CLASSES} classes it is too large to show.")
+        return
+    order = np.argsort(natural_ranks(names)).tolist()
+    unclassified = range(len(names), len(result.confusion.columns))
+    counts = result.confusion.to_numpy()[np.ix_(order, [*order, *unclassified])]
+    mount(
+        "confusion", "confusion", {"names": [names[at] for at in order], "counts": counts.tolist()}
+    )
+
+
+def tuning(session: Session, analysis: Analysis) -> None:
+    """Accuracy against one option, of whichever method has it."""
+    if not _can_test(analysis):
+        return
+    work = analysis.work
+    owners = {
+        option: name
+        for name, method in ts.METHODS.items()
+        for option in method.options
+        if option in _SWEEPS
+    }
+    usual = next(
+        (option for option, name in owners.items() if name == work.choice().name),
+        next(iter(owners)),
+    )
+    option = remembered(st.radio, "sweep", usual)(
+        "Accuracy against", owners, format_func=lambda key: _SWEEPS[key][0], horizontal=True
+    )
+    (title, values), choice = _SWEEPS[option], work.choice(name=owners[option])
+    trials = [choice._replace(options=choice.options | {option: value}) for value in values]
+    accuracy = when_wanted(
+        analysis, ("sweep", trials), lambda: [analysis.evaluate(trial).accuracy for trial in trials]
+    )
+    if accuracy is None:
+        return
+    chart = {
+        "mark": {"type": "line", "point": True, "tooltip": True},
+        "encoding": {
+            "x": {"field": "value", "type": "ordinal", "title": title, "axis": {"labelAngle": 0}},
+            "y": {
+                "field": "accuracy",
+                "type": "quantitative",
+                "axis": {"format": ".1~%"},
+                "scale": {"zero": False},
+            },
+        },
+        "height": 280,
+    }
+    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": accuracy}), chart)
+    note(f"Cross-validated on your seeds, with the method “{choice.method.title}”.")

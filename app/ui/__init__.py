@@ -1,0 +1,1 @@
+"""The parts of the page that every panel uses. They show the model, and hold no work."""

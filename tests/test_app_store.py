@@ -1,0 +1,169 @@
+"""Work on the disk: its formats, its lock, and whose it is."""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import nx_treessl as ts
+from nx_treessl.app.model import commands, earlier, importing, opening, store
+from nx_treessl.app.model.commands import Node
+from nx_treessl.app.model.opening import File
+from nx_treessl.app.model.session import Session
+
+TOKEN = "1" * 32
+EDGES = File("ties.csv", b"source,target\na,b\nb,c\n")
+
+pytestmark = pytest.mark.usefixtures("home")
+
+
+def stored(version, /, **changes):
+    """A session on a copy of the work that is kept from a released format."""
+    shutil.copytree(Path(__file__).parent / "stored" / f"work-{version}", store.folder(TOKEN))
+    if changes:
+        record = store.folder(TOKEN) / "work.json"
+        record.write_text(json.dumps(json.loads(record.read_text()) | changes))
+    return on(TOKEN)
+
+
+def on(token):
+    session = Session()
+    session.open(token)
+    session.show()
+    return session
+
+
+def test_format_1_opens_whole():
+    session = stored(1)
+    analysis = session.analyse()
+    work = analysis.work
+    assert (work.labels, work.skipped) == ({"Ada": "x", "Di": "y"}, {"Cy": True})
+    assert work.colours == dict(zip("xy", ts.class_colours(2), strict=True))
+    assert work.choice().name == analysis.prediction.method["name"] == "tree_ensemble_predict"
+    assert analysis.names.all == ("A", "B", "C", "D")
+    assert json.loads((store.folder(TOKEN) / "work.json").read_text())["version"] == 1
+
+    session.undo()
+    assert (store.load(TOKEN).labels, list(store.load(TOKEN).class_ids)) == ({"Ada": "x"}, ["x"])
+    session.redo()
+    importing.read_again(session, {"weight": None})
+    again = session.analyse()
+    assert (again.work.labels, again.names.all) == (work.labels, analysis.names.all)
+    assert not again.dataset.summary["weighted"]
+
+
+def test_format_1_s_undo_brings_back_a_renamed_class():
+    session = stored(1, undo=[{"Ada": None, "Di": None}, {"Ada": "old"}])
+    session.undo()
+    assert store.load(TOKEN).labels == {"Ada": "old", "Di": "y"}
+    assert len(set(store.load(TOKEN).colours.values())) == len(store.load(TOKEN).classes) == 2
+
+
+def test_format_2_opens_whole():
+    session = stored(2)
+    analysis = session.analyse()
+    work = analysis.work
+    assert (work.labels, work.proposed) == ({"Ada": "x", "Di": "y"}, {"Di": True})
+    assert (work.colours["x"], work.skipped) == ("#123456", {"Cy": True})
+    assert (work.features, analysis.names.all) == (["age"], ("A", "B", "C", "D"))
+    assert (work.choice().options["n_trees"], work.choice("rival").options["alpha"]) == (5, 0.5)
+    assert analysis.prediction["Bo"] == "x"
+    session.redo()
+    assert store.load(TOKEN).labels["Bo"] == "y"
+    for _ in store.load(TOKEN).undo:
+        session.undo()
+    assert (session.analyse().labels, session.analyse().dataset.columns) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 3}, "a later nx-treessl"),
+        ({"seeds": {"Ada": "99"}}, "damaged"),
+        ({"seeds": ["Ada"]}, "damaged"),
+        ({"settings": {}}, "damaged"),
+        ({"undo": [1]}, "damaged"),
+    ],
+)
+def test_work_that_cannot_be_read_is_left_as_it_is(changes, cause):
+    with pytest.raises(ts.InputError, match=cause):
+        stored(2, **changes)
+    before = (store.folder(TOKEN) / "work.json").read_bytes()
+    with pytest.raises(ts.InputError, match=cause):
+        store.update(TOKEN, lambda work: work.undone())
+    assert (store.folder(TOKEN) / "work.json").read_bytes() == before
+
+
+def test_no_label_is_lost_to_another_tab_or_another_process():
+    token = opening.new_work(opening.Source(EDGES, {}))
+    script = (
+        "from nx_treessl.app.model import commands, store\n"
+        "print(flush=True)\n"
+        "for n in range(30):\n"
+        "    node = commands.Node(f'process {n}', '')\n"
+        f"    store.update({token!r}, lambda w: w.after(commands.label_as(w, [node], 'k')))"
+    )
+
+    def label(number):
+        on(token).do(commands.label_as, [Node(f"tab {number}", "")], f"class {number % 3}")
+
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        with ThreadPoolExecutor(4) as tabs:
+            list(tabs.map(label, range(40)))
+    assert (len(store.load(token).seeds), len(store.load(token).classes)) == (70, 4)
+
+
+def test_a_stale_tab_cannot_undo_what_it_has_not_seen():
+    token = opening.new_work(opening.Source(EDGES, {}))
+    first, second = on(token), on(token)
+    first.do(commands.label_as, [Node("a", "a")], "x")
+    second.do(commands.label_as, [Node("b", "b")], "y")
+    with pytest.raises(ts.InputError, match="another tab"):
+        first.undo()
+    assert len(store.load(token).seeds) == 2
+
+
+@pytest.mark.parametrize("cut", [32, 20, 0])
+def test_deleted_work_and_a_cut_address_no_longer_exist(home, cut):
+    token = opening.new_work(opening.Source(EDGES, {}))
+    store.delete(token)
+    store.delete(token)
+    session = Session()
+    session.follow({"work": token[:cut]})
+    for attempt in (session.show, lambda: session.do(commands.skip, Node("a", "a"))):
+        with pytest.raises(ts.InputError, match="no longer exists"):
+            attempt()
+    assert not [path for path in home.iterdir() if path.is_dir()]
+
+
+def test_a_sample_is_stored_only_once_it_changes(home):
+    session = Session()
+    seeds = session.show().work.labels
+    session.undo()
+    assert not home.exists()
+    session.do(commands.skip, Node("5", "5"))
+    assert store.load(session.address["work"]).labels == seeds
+    assert (home.stat().st_mode | store.folder(session.token).stat().st_mode) & 0o077 == 0
+
+
+def test_files_are_kept_for_as_long_as_undo_can_need_them():
+    session = on(opening.new_work(opening.Source(EDGES, {})))
+    importing.add_node_table(session, File("people.csv", b"id,age\na,1\nb,2\nc,3\n"), {})
+    session.undo()
+    assert len(list(store.folder(session.token).glob("[gn]*"))) == 3
+    session.do(commands.skip, Node("a", "a"))
+    assert len(list(store.folder(session.token).glob("[gn]*"))) == 1
+
+
+def test_a_browser_lists_only_its_own_work():
+    mine, gone, theirs = (opening.new_work(opening.Source(EDGES, {})) for _ in range(3))
+    for browser, token in [("me", mine), ("me", gone), ("them", theirs)]:
+        earlier.remember(browser, token)
+    store.delete(gone)
+    earlier.remember("me", gone)
+    assert [(entry.token, entry.name) for entry in earlier.opened_by("me")] == [(mine, "ties.csv")]
