@@ -4,19 +4,25 @@ theme:
   highlightjs: false # it would load from another host
 extra_css: [tables.css]
 nav:
-  - Tutorial: index.md
-  - Choosing a method: methods.md
-  - No labels: communities.md
-  - The app: app.md
-  - The command line: command-line.md
-  - Files and limits: files.md
-  - The NetworkX backend: backend.md
-  - Scale: scale.md
-  - Mathematics: mathematics.md
-  - The talks' experiments: talks.md
-  - Figures: figures.md
-  - API reference: api.md
-  - Architecture: architecture.md
+  - Your job:
+      - A few labels: index.md
+      - Node attributes: attributes.md
+      - Rows with no graph: rows.md
+      - No labels: communities.md
+      - A rare class: rare-class.md
+  - Interfaces:
+      - The app: app.md
+      - The command line: command-line.md
+      - Files and limits: files.md
+      - The NetworkX backend: backend.md
+      - Large graphs: scale.md
+      - API reference: api.md
+  - Background:
+      - Choosing a method: methods.md
+      - Mathematics: mathematics.md
+      - The talks' experiments: talks.md
+      - Figures: figures.md
+      - Architecture: architecture.md
 validation:
   omitted_files: warn
   unrecognized_links: warn

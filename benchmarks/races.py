@@ -16,8 +16,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from inputs import accuracy, draw_labels, heavy_tailed, largest_component, real_graphs, undirected
-from peers import PEERS, with_labels
+from inputs import draw_labels, heavy_tailed, largest_component, real_graphs, undirected
+from peers import with_labels
 from timing import duration, geometric_mean, heading, in_new_process, race, row, seconds
 
 import nx_treessl as ts
@@ -172,24 +172,6 @@ def _files(folder):
         race(kind, partial(getattr(nx, f"read_{kind}"), path), partial(ts.read_graph, path), note)
 
 
-def classify(_):
-    heading("classify from a sparse array, against GraphLearning's Poisson learning")
-    for graph in (generated(2), generated(8)):
-        labels, found = twenty_per_class(graph), {}
-
-        def theirs(graph=graph, labels=labels, found=found):
-            found["theirs"] = PEERS["graphlearning_poisson"](graph.arcs, labels)
-
-        def ours(graph=graph, labels=labels, found=found):
-            found["ours"] = ts.classify(graph.arcs, labels, seed=0).class_index
-
-        times = seconds(theirs), seconds(ours)
-        note = "{:.1%} and {:.1%} right".format(
-            *(accuracy(v, graph.classes, labels) for v in found.values())
-        )
-        race(graph.name, *times, note)
-
-
 def diagonal(folder):
     import networkit as nk
 
@@ -271,7 +253,7 @@ def bandwidth(_):
         )
 
 
-RACES = (solver, networkx, kernel, trees, startup, files, classify, diagonal, backend, bandwidth)
+RACES = (solver, networkx, kernel, trees, startup, files, diagonal, backend, bandwidth)
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:

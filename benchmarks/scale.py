@@ -26,6 +26,17 @@ classes = np.load("{folder}/classes.npy")
 labels = draw_labels(classes, 50, np.random.default_rng(0))
 """
 MATRIX = "W = sp.load_npz('{folder}/matrix.npz')\n"
+# A weight from 0.5 to 2 that depends on both ends alike, set in place a block of rows at a time.
+WEIGHTED = (
+    MATRIX
+    + """
+tag = np.random.default_rng(0).random(W.shape[0])
+for first in range(0, W.shape[0], 10_000):
+    cuts = W.indptr[first : first + 10_001]
+    own = tag[first : first + 10_000].repeat(np.diff(cuts))
+    W.data[cuts[0] : cuts[-1]] = 4 ** ((own + tag[W.indices[cuts[0] : cuts[-1]]]) % 1 - 0.5)
+"""
+)
 RIGHT = "result = f'{{accuracy({}, classes, labels):.1%}} right'"
 JOBS = {
     "SciPy's cg, on the ready-made matrix": (
@@ -34,7 +45,7 @@ JOBS = {
     ),
     "generalized_ssl": (MATRIX, RIGHT.format("ts.generalized_ssl(W, labels).class_index")),
     "generalized_ssl, weighted": (
-        MATRIX + "W.data *= 1.5",
+        WEIGHTED,
         RIGHT.format("ts.generalized_ssl(W, labels).class_index"),
     ),
     "tree_ensemble_predict": (
@@ -42,7 +53,7 @@ JOBS = {
         RIGHT.format("ts.tree_ensemble_predict(W, labels, seed=0).class_index"),
     ),
     "tree_ensemble_predict, weighted": (
-        MATRIX + "W.data *= 1.5",
+        WEIGHTED,
         RIGHT.format("ts.tree_ensemble_predict(W, labels, seed=0).class_index"),
     ),
     "classify": (MATRIX, RIGHT.format("ts.classify(W, labels, seed=0).class_index")),

@@ -1,6 +1,6 @@
 """Every public function on many shapes and sizes, to find the worst gap.
 
-Usage: python benchmarks/shapes.py [TABLE ...]
+Usage: python benchmarks/shapes.py GRAPHS [TABLE ...]
 """
 
 import subprocess
@@ -15,9 +15,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from inputs import draw_labels, heavy_tailed, undirected
+from inputs import draw_labels, heavy_tailed, real_graphs, undirected
 from scipy.spatial import Delaunay
-from timing import duration, heading, race, row, seconds
+from timing import duration, geometric_mean, heading, race, row, seconds, timed
 
 import nx_treessl as ts
 
@@ -90,23 +90,38 @@ def cases(sizes):
             )
 
 
-def from_scratch(W, labels):
-    return baselines.conjugate_gradients(W, labels)()
+def from_scratch(W, labels, tol=1e-6):
+    return baselines.conjugate_gradients(W, labels, tol=tol)()
+
+
+def real_cases():
+    for graph in real_graphs(sys.argv[1], 2000):
+        two = np.where(graph.classes < 0, -1, graph.classes % 2)
+        yield graph.name, graph.symmetric, draw_labels(two, 20, np.random.default_rng(0))
 
 
 def solver():
     heading("generalized_ssl against SciPy's cg, both from the adjacency matrix")
-    for name, W, labels in cases((40_000, 400_000)):
-        theirs = partial(from_scratch, W, labels)
-        ours = partial(ts.generalized_ssl, W, labels)
-        found = ours().class_index
-        wrong = np.delete((theirs() != found) & (found >= 0), list(labels)).mean()
-        race(
-            name,
-            quickly(theirs),
-            quickly(ours),
-            f"cg differs on {wrong:.0%}" if wrong > 0.005 else "",
-        )
+    ratios = []
+    for name, W, labels in (*cases((40_000, 400_000)), *real_cases()):
+        ours, found = timed(partial(ts.generalized_ssl, W, labels), budget=1, most=15)
+
+        def differing(tol, W=W, labels=labels, found=found.class_index):
+            theirs, classes = timed(partial(from_scratch, W, labels, tol), budget=1, most=15)
+            return theirs, np.delete((classes != found) & (found >= 0), list(labels)).mean()
+
+        theirs, wrong = differing(1e-6)
+        if not name.startswith("wide"):
+            ratios.append(
+                race(name, theirs, ours, f"cg differs on {wrong:.0%}" * bool(wrong > 0.005))
+            )
+            continue
+        for tol in 10.0 ** -np.arange(7, 17):  # the loosest at which cg gets the classes right
+            theirs, wrong = differing(tol)
+            if wrong < 0.001:
+                break
+        race(name, theirs, ours, f"cg at {tol:.0e} differs on {wrong:.2%}; not in the mean")
+    geometric_mean(ratios)
 
 
 def trees():
@@ -116,10 +131,17 @@ def trees():
         race(name, quickly(baselines.harmonic_on_trees(W, labels, 4)), quickly(ours))
 
 
+def features(W):
+    return np.random.default_rng(0).standard_normal((W.shape[0], 32), np.float32)
+
+
 def functions():
     ensemble = partial(ts.tree_ensemble_predict, n_trees=2, seed=0)
     calls = {
         "classify": partial(ts.classify, seed=0),
+        "with 32 features": lambda W, labels: ts.classify(W, labels, features=features(W), seed=0),
+        "evaluate": partial(ts.evaluate, seed=0),
+        "find_communities": lambda W, _: ts.find_communities(W, seed=0),
         "2 SPTs": partial(ensemble, tree="spt"),
         "2 uniform trees": partial(ensemble, tree="uniform"),
         "2 perceptrons": partial(ensemble, learner="perceptron"),
@@ -205,7 +227,7 @@ def interfaces():
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", ts.FewerGroupsWarning)
+    warnings.simplefilter("ignore", UserWarning)
     for run in (solver, trees, functions, settings, interfaces):
-        if run.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        if run.__name__ in sys.argv[2:] or not sys.argv[2:]:
             run()

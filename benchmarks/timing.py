@@ -8,16 +8,20 @@ import time
 import numpy as np
 
 
-def seconds(work, budget=3.0, most=7):
-    """The best of several runs after a warm-up; a very slow `work` runs only once."""
+def timed(work, budget=3.0, most=7):
+    """The best of several runs after a warm-up, and the result. A slow `work` runs only once."""
     times = []
     while len(times) < 2 or (sum(times) < budget and len(times) < most):
         started = time.perf_counter()
-        work()
+        result = work()
         times.append(time.perf_counter() - started)
         if times[0] > 20:
             break
-    return min(times)
+    return min(times), result
+
+
+def seconds(work, **limits):
+    return timed(work, **limits)[0]
 
 
 def in_new_process(setup, work):

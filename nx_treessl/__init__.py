@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from .io.stored import save_graph
     from .sample_graphs import SAMPLES, load_sample
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "METHODS",

@@ -88,8 +88,12 @@ def eigenpairs_of(graph: PreparedGraph) -> tuple[np.ndarray, np.ndarray]:
 def spectral_embedding(graph: PreparedGraph, power: float) -> np.ndarray:
     """A unit vector for each node. A higher `power` gives more weight to the broadest shapes."""
     values, vectors = eigenpairs_of(graph)
-    rows = vectors / ((1.05 - values) ** power).astype(np.float32)
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-20))
+    return unit_rows(vectors / ((1.05 - values) ** power).astype(np.float32))
+
+
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    """A copy with rows of length 1, or 0."""
+    return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + np.float32(1e-20))
 
 
 def _build(graph: PreparedGraph) -> Views:

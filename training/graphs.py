@@ -97,6 +97,11 @@ def spoilt_copies(graph, rng):
     yield "shuffled features", graph._replace(features=graph.features[order])
     yield "noise", graph._replace(features=rng.normal(size=(n, rng.choice([5, 20, 200]))))
     yield "shuffled links", graph._replace(arcs=graph.arcs[order][:, order])
+    table = measures(graph.classes, rng)
+    yield (
+        "shuffled links, measures",
+        graph._replace(arcs=graph.arcs[order][:, order], features=table),
+    )
     yield "no links", graph._replace(arcs=sp.csr_array((n, n)))
     yield "measures", graph._replace(features=measures(graph.classes, rng))
 
@@ -108,8 +113,7 @@ def training_graphs(folder, attributed):
         yield graph, "links", 1.0
     for graph in attributed_graphs(attributed):
         yield graph, "features", 1.0
-        if graph.arcs.nnz < 400_000:
-            yield from ((copy, variant, 0.2) for variant, copy in spoilt_copies(graph, rng))
+        yield from ((copy, variant, 0.3) for variant, copy in spoilt_copies(graph, rng))
     for graph in attributed_graphs(attributed, table=True):
         yield graph, "table", 1.0
     for graph, weight in generated():

@@ -121,7 +121,7 @@ def make_tasks(folder, attributed):
         if inputs.features is not None:  # so that suggestions do not encode them again
             labelled = labelled._replace(features=inputs.features.encoded)
         for budget, (draws, weight, _) in BUDGETS.items():
-            draws = draws if importance > 0.2 or variant == "generated" else -(-draws // 4)
+            draws = draws if importance > 0.3 or variant == "generated" else -(-draws // 4)
             for repeat in range(draws):
                 rng = np.random.default_rng([number, list(BUDGETS).index(budget), repeat])
                 classes, labels = draw(graph, labelled, budget, rng)

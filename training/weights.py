@@ -42,8 +42,10 @@ def starting_point():
         if regime.name == "roles":
             slopes[row, :, 0] = [0.5 if name == "roles" else -0.15 for name in NAMES]
             log_spread[row], log_odds[row, 0] = -1.5, -2
-        elif regime.name in ("weak", "silent"):
+        elif regime.name in ("weak", "weak features", "silent"):
             slopes[row, :, 0], log_spread[row], log_odds[row, 0] = -0.2, -3.5, -1
+        elif regime.name == "open":
+            log_odds[row, 0] = -2
         elif "both" in regime.needs:
             log_odds[row, Context._fields.index("features_follow_links")] = 3
     return {

@@ -76,6 +76,20 @@ def kernel_diagonal(
 def kernel_row(G: Any, node: Hashable, *, weight: Hashable = "weight") -> dict[Hashable, float]:
     """One row of G⁺ of the graph itself: high near `node`, and negative far from it.
 
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        An edge's resistance is 1 / weight.
+    node : node
+        The node whose row it is.
+    weight : str or None
+        The edge attribute that holds the weight.
+
+    Returns
+    -------
+    dict
+        Node → value.
+
     Examples
     --------
     >>> [round(9 * value) for value in ts.kernel_row(nx.path_graph(3), 0).values()]

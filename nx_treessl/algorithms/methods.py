@@ -56,7 +56,13 @@ class Method:
     runs_on_cluster: bool = True
 
     def run(self, G: Any, labels: Labels, *, seed: RandomSeed = None, **options: Any) -> Prediction:
-        """Call the function, with `seed` if it takes one."""
+        """Call the function, with `seed` if it takes one.
+
+        Parameters
+        ----------
+        G, labels, seed, **options
+            As for the function.
+        """
         return self.function(G, labels, **options, **({"seed": seed} if self.is_random else {}))
 
 

@@ -9,7 +9,7 @@ from ..convert import convert
 from ..labels import Labels, encode
 from ..prediction.suggestion import choose_nodes
 from ..runtime.checks import RandomSeed, check_integer, resolve_seed
-from .automatic import classify
+from .automatic import classify, prepare_inputs
 
 
 def suggest_nodes(
@@ -58,4 +58,5 @@ def suggest_nodes(
         return classify(graph, labels, features=features, prior=prior, seed=fixed).suggest(
             n, exclude
         )
-    return choose_nodes(graph, seeds, np.ones(len(graph)), n, exclude, fixed)
+    proximity = prepare_inputs(graph, None, features, prior, labels).proximity
+    return choose_nodes(graph, proximity, seeds, np.ones(len(graph)), n, exclude, fixed)

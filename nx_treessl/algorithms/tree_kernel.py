@@ -92,6 +92,17 @@ def spanning_tree(
 ) -> PreparedGraph:
     """The spanning forest that `resistance_tree_kernel` uses, given the same arguments.
 
+    Parameters
+    ----------
+    G : NetworkX graph, SciPy sparse array or PreparedGraph
+        An edge's resistance is 1 / weight.
+    tree, root, weight, seed : optional
+        As for `resistance_tree_kernel`.
+
+    Returns
+    -------
+    PreparedGraph
+
     Examples
     --------
     >>> ts.spanning_tree(nx.complete_graph(5), tree="spt", root=0).neighbors(0)

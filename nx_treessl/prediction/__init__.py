@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 class Prediction(Mapping[Hashable, Any]):
-    """A read-only mapping of node → class, with None where no path leads to a seed.
+    """A read-only mapping of node → class, with None where nothing speaks for any class.
 
     Attributes
     ----------
@@ -161,7 +161,13 @@ class Prediction(Mapping[Hashable, Any]):
         return pd.DataFrame(columns, self._index[rows[order]])
 
     def explain(self, node: Hashable) -> Explanation:
-        """Say why `node` has its class. See `explain`."""
+        """Say why `node` has its class, as `explain` does.
+
+        Parameters
+        ----------
+        node : node
+            Any node of the prediction.
+        """
         position = self.graph.position(node)
         row = np.flatnonzero(self.positions == position)
         if not len(row):
@@ -170,15 +176,22 @@ class Prediction(Mapping[Hashable, Any]):
         return explain_node(self.model, position, self.outcome.at(row), self._neighbours(position))
 
     def suggest(self, n: int = 1, exclude: Iterable[Hashable] = ()) -> list[Hashable]:
-        """The `n` nodes most worth labelling next, none of them in `exclude`.
+        """The nodes most worth labelling next, best first, as `suggest_nodes` gives them.
 
-        See `suggest_nodes`.
+        Parameters
+        ----------
+        n : int
+            How many.
+        exclude : iterable
+            Nodes never to suggest.
         """
         self.graph.store.check_unchanged()
         doubt = np.zeros(len(self.graph))
         doubt[self.positions] = 1 - self.outcome.confidence if len(self.classes) > 1 else 1
         seed = self.method.get("seed", 0)
-        return choose_nodes(self.graph, self.model.seeds, doubt, n, exclude, seed)
+        return choose_nodes(
+            self.graph, self.model.proximity(), self.model.seeds, doubt, n, exclude, seed
+        )
 
     def with_labels(self, changes: Mapping[Any, Any]) -> "Prediction":
         """A new prediction by the same method, with labels added, changed or removed.

@@ -9,6 +9,7 @@ from ..graph import PreparedGraph
 from ..labels import Seeds
 from ..runtime.memory import require_memory
 from .folds import deal_folds
+from .suggestion import Proximity, proximity_by_links
 
 _DISPUTE_FOLDS = 5
 
@@ -72,6 +73,10 @@ class Model(ABC):
     def reasons(self, node: int, label: int, rival: int) -> Reasons:
         """Why `label` leads `rival` at `node`, for a method that weighs several things."""
         return Reasons({}, {})
+
+    def proximity(self) -> Proximity:
+        """How much a label at one node would say of another."""
+        return proximity_by_links(self.graph)
 
     def accuracy(self, outcome: Outcome) -> Accuracy | None:
         """The accuracy to expect of `outcome`, for a method that gives probabilities."""

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Hashable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,13 +11,35 @@ from ..labels import Seeds
 from ..links import spectral_embedding, views_of
 from ..runtime.checks import check_integer
 
-_CANDIDATES, _TARGETS = 1500, 3000
+_CANDIDATES, _TARGETS = 1500, 3000  # nodes that may be picked, and that stand for those served
 _POWER = 0.8  # lower than `classify` takes, so that small communities get a place of their own
 _NOTABLE_COMPONENT = 0.01  # an unlabelled component with this share of the nodes comes first
+_EVEN_NEED = 0.2  # of the need for labels is spread evenly, since the doubt may itself be wrong
+_UNRELIABLE_DEGREE = 0.15  # of the mean; such a node's class says half as much of its surroundings
+_UNLIKE = np.float32(1e-3)  # as good as 0, whose powers are slow
+_MOST_OFFERS = 2**25  # candidates × targets
+
+
+class Proximity(NamedTuple):
+    """How much a label at one node says of another."""
+
+    embedding: np.ndarray  # a unit vector for each node
+    component: np.ndarray  # it says nothing of other components
+    reliability: np.ndarray
+
+
+def proximity_by_links(graph: PreparedGraph) -> Proximity:
+    def compute() -> Proximity:
+        degrees = views_of(graph).plain.degrees[:, 0].astype(np.float64)
+        reliability = degrees / (degrees + _UNRELIABLE_DEGREE * degrees.mean())
+        return Proximity(spectral_embedding(graph, _POWER), graph.component, reliability)
+
+    return graph.cached("suggestion proximity", compute)
 
 
 def choose_nodes(
     graph: PreparedGraph,
+    proximity: Proximity,
     seeds: Seeds,
     doubt: np.ndarray,
     n: int,
@@ -29,60 +52,78 @@ def choose_nodes(
     if not check_integer("n", n, 0) or not allowed.any():
         return []
     doubt[seeds.nodes] = 0
-    return graph.names(_choose(graph, seeds, allowed, doubt, n, np.random.default_rng(seed)))
+    need = (1 - _EVEN_NEED) * doubt + _EVEN_NEED * doubt.mean() + 1e-9
+    return graph.names(
+        _choose(proximity, seeds.nodes, allowed, need, n, np.random.default_rng(seed))
+    )
 
 
 def _choose(
-    graph: PreparedGraph,
-    seeds: Seeds,
+    proximity: Proximity,
+    seeds: np.ndarray,
     allowed: np.ndarray,
-    doubt: np.ndarray,
+    need: np.ndarray,
     n: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Greedy facility location: each pick most raises the likeness of nodes to their best seed."""
-    component, embedding = (
-        graph.component,
-        graph.cached("embedding", lambda: spectral_embedding(graph, _POWER)),
-    )
-    degrees = views_of(graph).plain.degrees[:, 0].astype(np.float64)
-    reliability = degrees / (degrees + 0.15 * degrees.mean())
-    need = 0.8 * doubt + 0.2 * doubt.mean() + 1e-9
-    targets = rng.permutation(len(graph))[:_TARGETS]
-    at_targets, share = embedding[targets], need[targets] * len(graph) / len(targets)
-    target_component = component[targets]
-    # With many seeds, only very close nodes still tell us something about each other.
-    sharpness = 2 * max(1, (len(seeds.nodes) + n) / embedding.shape[1]) ** 0.5
-
-    def likeness(node: int) -> np.ndarray:
-        alike = np.maximum(at_targets @ embedding[node], 0) ** sharpness * reliability[node]
-        return np.where(target_component == component[node], alike, 0)
-
-    covered = np.zeros(len(targets))
-    for node in rng.permutation(seeds.nodes)[:_TARGETS]:
-        np.maximum(covered, likeness(node), out=covered)
+    (embedding, component, reliability), n_nodes = proximity, len(need)
+    n_targets = min(_TARGETS, n_nodes, max(_MOST_OFFERS // (4 * n), 100))
+    targets = rng.choice(n_nodes, n_targets, replace=False)
+    at_targets, worth = embedding[targets].T, need[targets] * n_nodes / len(targets)
     sizes = np.bincount(component)
-    unlabelled = np.ones(len(sizes), bool)
-    unlabelled[component[seeds.nodes]] = False
+    # With many seeds, only very close nodes still tell us something about each other.
+    sharpness = np.float32(2 * max(1, (len(seeds) + n) / embedding.shape[1]) ** 0.5)
 
-    def priority(node: int) -> tuple[bool, float, int]:
-        gain = need[node] + np.maximum(likeness(node) - covered, 0) @ share
-        size = sizes[component[node]] * unlabelled[component[node]]
-        return size < _NOTABLE_COMPONENT * len(graph), -(gain + size), node
+    def likeness(nodes: np.ndarray) -> np.ndarray:
+        """Nodes × targets."""
+        alike = np.maximum(embedding[nodes] @ at_targets, _UNLIKE)
+        alike **= sharpness
+        alike *= reliability[nodes, None].astype(np.float32)
+        if len(sizes) > 1:
+            alike *= component[nodes, None] == component[targets]
+        return alike
 
-    appeal = np.where(allowed, np.log(need) + rng.gumbel(size=len(graph)), -np.inf)
-    ranked = np.argsort(-appeal)[: np.count_nonzero(allowed)]
-    present, first = np.unique(component[ranked], return_index=True)
-    openers = ranked[first[np.argsort(-(sizes * unlabelled)[present], kind="stable")[:n]]]
-    queue = sorted(map(priority, np.union1d(ranked[: max(_CANDIDATES, 3 * n)], openers).tolist()))
-    chosen: list[int] = []
+    covered = likeness(rng.permutation(seeds)[:_TARGETS]).max(axis=0, initial=0)
+    unserved = sizes.copy()
+    unserved[component[seeds]] = 0
+    candidates = _candidates(allowed, need, component, unserved, n, rng)
+    offers, chosen = likeness(candidates), list[int]()
+
+    def priorities(rows: Any) -> list[tuple[bool, float, int]]:
+        nodes = candidates[rows]
+        size = unserved[component[nodes]]
+        gain = need[nodes] + size + np.maximum(offers[rows] - covered, 0) @ worth.astype(np.float32)
+        can_wait = size < _NOTABLE_COMPONENT * n_nodes
+        return list(zip(can_wait.tolist(), (-gain).tolist(), rows.tolist(), strict=True))
+
+    queue = sorted(priorities(np.arange(len(candidates))))
     while queue and len(chosen) < n:
         # Gains only fall, so a node that still leads once its own is refreshed is the best.
-        fresh = priority(heapq.heappop(queue)[2])
+        (fresh,) = priorities(np.array([heapq.heappop(queue)[2]]))
         if queue and fresh > queue[0]:
             heapq.heappush(queue, fresh)
             continue
-        chosen.append(fresh[2])
-        unlabelled[component[fresh[2]]] = False
-        np.maximum(covered, likeness(fresh[2]), out=covered)
+        chosen.append(candidates[fresh[2]])
+        unserved[component[chosen[-1]]] = 0
+        np.maximum(covered, offers[fresh[2]], out=covered)
     return np.array(chosen)
+
+
+def _candidates(
+    allowed: np.ndarray,
+    need: np.ndarray,
+    component: np.ndarray,
+    unserved: np.ndarray,
+    n: int,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Nodes drawn by their need, and one from each of the largest unserved components."""
+    nodes = np.flatnonzero(allowed)
+    waits = rng.standard_exponential(len(nodes)) / need[nodes]
+    count = min(max(_CANDIDATES, 3 * n), len(nodes))
+    drawn = nodes[np.argpartition(waits, count - 1)[:count]]
+    waiting = np.flatnonzero(unserved[component[nodes]])
+    waiting = nodes[waiting[np.argsort(waits[waiting])]]
+    present, first = np.unique(component[waiting], return_index=True)
+    return np.union1d(drawn, waiting[first[np.argsort(-unserved[present], kind="stable")[:n]]])

@@ -15,6 +15,11 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 def on_progress(listener: Listener) -> Iterator[None]:
     """Call ``listener(stage, fraction_done)`` while this thread works inside the block.
 
+    Parameters
+    ----------
+    listener : callable
+        It gets the name of the stage, and a number from 0 to 1.
+
     Examples
     --------
     >>> with ts.on_progress(lambda stage, done: print(stage, done)):

@@ -9,6 +9,7 @@ import numpy as np
 from ...labels import Seeds
 from ...linalg.ranking import rank
 from ...prediction.model import Accuracy, Model, Outcome, Reasons, require_room_for_scores
+from ...prediction.suggestion import Proximity
 from ...runtime.errors import Function, InputError
 from ..generalized import Generalized
 from .accuracy import interval_around
@@ -78,6 +79,9 @@ class Classifier(Model):
         confidence = scores[np.arange(len(scores)), choice] * np.minimum(kept, 1)
         confidence *= 1 - calibration.unseen
         return Outcome(self._tables.trial.clamped(scores), choice, confidence, tied).at(rows)
+
+    def proximity(self) -> Proximity:
+        return self.inputs.proximity
 
     def accuracy(self, outcome: Outcome) -> Accuracy | None:
         unlabelled = np.delete(outcome.confidence, self.seeds.nodes)

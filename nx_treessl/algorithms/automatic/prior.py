@@ -15,6 +15,7 @@ import numpy as np
 from .evidence import Kind, Source
 
 _OFF = 1e-4  # the spread of a weight that a regime holds at 0
+_OPEN = 1.0  # and of one that it leaves open
 KNEE = 10  # how sharply `positive` bends
 
 
@@ -36,7 +37,9 @@ REGIMES = (
     _regime("features", True, needs="features"),
     _regime("both", True, needs="both", also="links features"),
     _regime("weak", True, needs="", also="links features"),
+    _regime("weak features", True, needs="features"),
     _regime("silent", True, needs=""),  # nothing tells the classes apart
+    _regime("open", True, needs=""),  # any weights at all, so that many labels overrule the rest
     _regime("assume alike", False, needs="links"),
     _regime("assume features", False, needs="features"),
     _regime("assume both", False, needs="both", also="links features"),
@@ -95,6 +98,8 @@ def mixture_for(
             if kind.name in fitted:
                 *slopes, spreads[row, column] = fitted[kind.name]
                 means[row, column] = positive(measures[:WEIGHT_CONTEXT] @ slopes)
+            elif regime.name == "open" and kind.source != "prior":
+                means[row, column], spreads[row, column] = kind.mean, _OPEN
             elif kind.source in regime.uses or kind.source == "prior":
                 means[row, column], spreads[row, column] = kind.mean, kind.spread
     log_odds = np.array([prior["regimes"][r.name]["log_odds"] for r in regimes]) @ measures

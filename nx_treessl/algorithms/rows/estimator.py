@@ -96,7 +96,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each of `classes_`, for each row of `X`."""
+        """The probability of each of `classes_`, for each row.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse array
+            Rows with the columns of those that were fitted.
+        """
         check_is_fitted(self)
         queries = self._space.transform(self._checked(X, reset=False))
         squares, near = nearest(
@@ -107,7 +113,13 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
         return np.asarray(np.einsum("ij,ijk->ik", weights, self.label_distributions_[near]))
 
     def predict(self, X: Any) -> np.ndarray:
-        """The likeliest class of each row of `X`."""
+        """The likeliest class of each row.
+
+        Parameters
+        ----------
+        X : DataFrame, array or sparse array
+            Rows with the columns of those that were fitted.
+        """
         choice = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[choice])
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ....graph import PreparedGraph
 from ....labels import Seeds
-from ....links import Views
+from ....links import Views, unit_rows
+from ....prediction.suggestion import Proximity, proximity_by_links
 from .feature_views import FeatureViews
 from .ridge import Basis
 
 T = TypeVar("T")
+
+_DEPENDENT = 1  # linked nodes' features covary e times as much as by chance
+_LINKS_IN_PROXIMITY = 0.5  # beside the 1 of the features, which are smoothed along the links
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,20 @@ class Inputs:
         if self.prior is not None:
             described |= self.prior.has_row
         return described
+
+    @cached_property
+    def proximity(self) -> Proximity:
+        """For suggestions. Features carry a label across components."""
+        if self.features is None:
+            return proximity_by_links(self.graph)
+        joint, n = self.features.joint, len(self.graph)
+        basis = joint.smoothed if joint and joint.dependence > _DEPENDENT else self.features.own
+        by_features = unit_rows(basis.rows)
+        if not self.has_links:
+            return Proximity(by_features, np.zeros(n, int), np.ones(n))
+        embedding, _, reliability = proximity_by_links(self.graph)
+        embedding = unit_rows(np.hstack([by_features, _LINKS_IN_PROXIMITY * embedding]))
+        return Proximity(embedding, np.zeros(n, int), reliability)
 
 
 class Trial:
