@@ -112,7 +112,7 @@ def training_graphs(folder, attributed):
     for graph in link_graphs(folder, attributed):
         yield graph, "links", 1.0
     for graph in attributed_graphs(attributed):
-        yield graph, "features", 1.0
+        yield graph, "features", 1.5
         yield from ((copy, variant, 0.3) for variant, copy in spoilt_copies(graph, rng))
     for graph in attributed_graphs(attributed, table=True):
         yield graph, "table", 1.0

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 _DIMENSIONS = 128  # more gain nothing with a few hundred labels, and cost time
-_POWER_ITERATIONS = 2
+_POWER_ITERATIONS = 3
 _FITTED_ROWS = 50_000
 
 

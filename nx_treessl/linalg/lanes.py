@@ -3,7 +3,7 @@
 Numba does not keep a short running sum in vector registers on its own. Kernels therefore
 take a `width` argument, a tuple whose length is part of its type, and read rows of
 C-contiguous (n, len(width)) arrays with `load`. Lanes support +, - and *, with lanes or
-a scalar on the right. Nothing here checks bounds.
+a scalar on the right. Bounds are checked only where Numba's own checks are on.
 """
 
 import operator
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 MAX_WIDTH = 8
@@ -60,10 +61,15 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
-def _row_address(context: Any, builder: Any, signature: Any, args: Any, lanes: Lanes) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    rows = builder.bitcast(data, context.get_value_type(lanes).as_pointer())
-    return builder.gep(rows, [context.cast(builder, args[1], signature.args[1], types.intp)])
+def _row_address(
+    context: Any, builder: Any, signature: Any, args: Any, lanes: Lanes, checked: bool = True
+) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    row = context.cast(builder, args[1], signature.args[1], types.intp)
+    if checked and context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.extract_value(array.shape, 0))
+    rows = builder.bitcast(array.data, context.get_value_type(lanes).as_pointer())
+    return builder.gep(rows, [row])
 
 
 def _as_lanes(context: Any, builder: Any, value: Any, given: Any, lanes: Lanes) -> Any:
@@ -136,7 +142,8 @@ def prefetch(_: Any, array: Any, row: Any, width: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-        address = builder.bitcast(_row_address(context, builder, signature, args, lanes), pointer)
+        address = _row_address(context, builder, signature, args, lanes, checked=False)
+        address = builder.bitcast(address, pointer)
         prototype = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
         function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], prototype)
         builder.call(function, [address, flag(0), flag(3), flag(1)])  # read, keep, data

@@ -11,7 +11,7 @@ from .walks import pagerank
 _PENALTY = 2.0  # as much as two labels' worth of rows; few labels need a firm hand
 _SHARPNESS = 4  # turns standardized scores into soft classes
 _BALANCE = 0.3  # small classes get this power of the weight that would balance the guesses
-_SMOOTHED_PENALTY = 1.2  # averaging has taken out much of the noise
+_SMOOTHED_PENALTY = 0.7  # averaging has taken out much of the noise
 _SELF_TRAINING_ROUNDS, _ANCHOR = 3, 0.3  # the seeds' own fit keeps the rounds from drifting
 _LINKS_SHARE = 0.5  # of the walks from the seeds in the first scores, beside the features' 1
 _SPREAD_STEPS, _SPREAD_ALPHA = 6, 0.85

@@ -11,7 +11,7 @@ from ....links import Links, Views
 from .ridge import Basis, Refitter
 
 _SHARED_DIRECTIONS = 48
-_SMOOTHING, _SMOOTHING_STEPS = 0.9, 8
+_SMOOTHING, _SMOOTHING_STEPS = 0.85, 7
 _RARE_TERM_PENALTY = 0.5  # half of one row that holds nothing but the term
 
 
