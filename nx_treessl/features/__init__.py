@@ -41,7 +41,8 @@ class Features:
         titles = list(map(str, self.table.columns))
         if name not in titles:
             return name
-        return f"{name} is {str(self.table.iloc[node, titles.index(name)]).strip()}"
+        cell = self.table.iloc[node, titles.index(name)]
+        return f"{name} is {f'{cell:.10g}' if isinstance(cell, float) else str(cell).strip()}"
 
     def report_for(self, seeds: Seeds) -> dict[Hashable, str]:
         """`report`, with a note on each column that repeats these labels."""

@@ -34,6 +34,10 @@ def _adjacent_votes(trial: Trial) -> np.ndarray:
     return _votes(trial, _adjacent(trial))
 
 
+def _close_seeds(trial: Trial) -> np.ndarray:
+    return _log_ratio(trial.plain.total(trial.marks() / trial.plain.degrees))
+
+
 # Each of the directed kinds is what direction adds to its undirected twin.
 
 
@@ -64,6 +68,7 @@ def _directed_kind(name: str, sentence: str, table: Callable[[Trial], np.ndarray
 
 KINDS = [
     Kind("adjacent_seeds", "the labelled nodes among its neighbours", "links", _adjacent_votes),
+    Kind("close_seeds", "labelled neighbours that have few other links", "links", _close_seeds),
     Kind("two_hops", "the labelled nodes two links away", "links", _two_hops, needs_check=True),
     _directed_kind("out_links", "the labelled nodes that it links to", partial(_one_way, _OUT)),
     _directed_kind("in_links", "the labelled nodes that link to it", partial(_one_way, _IN)),

@@ -146,8 +146,10 @@ def _neighbours(trial: Trial) -> np.ndarray:
 
 
 KINDS = [
-    Kind("pagerank", "which class long walks from the labelled nodes favour", "links", pagerank),
-    Kind("pagerank_share", "how strongly those walks favour it", "links", _pagerank_share),
+    Kind("pagerank", "which class's long walks reach it most", "links", pagerank),
+    Kind(
+        "pagerank_share", "each class's share of the walks that reach it", "links", _pagerank_share
+    ),
     Kind("short_walks", "short walks from the labelled nodes", "links", _short_walks),
     Kind("harmonic", "the labelled nodes that a walk from it meets first", "links", _harmonic),
     Kind("neighbours", "the likely classes of its neighbours", "links", _neighbours),
