@@ -133,7 +133,7 @@ def test_any_graph_with_any_table_gets_probabilities(seed):
     n, labels = len(G), random_labels(G, seed) | {0: 0, 1: 1}
     features = [
         np.where(rng.random((n, 3)) < 0.3, np.nan, 1e30 * rng.normal(size=(n, 3))),
-        sp.random_array((n, 400), density=0.01, rng=rng),
+        sp.random_array((n, 400), density=0.01, random_state=rng),
         np.zeros((n, 60)),
         pd.DataFrame({"c": rng.choice(["x", "y", None], n), "t": "word"}, list(G)),
     ][seed // 6]
