@@ -67,6 +67,7 @@ def neighbours(_):
     centres = rng.normal(size=(50, 64))
     tables = {
         "50 clusters": centres[rng.integers(50, size=n)] + rng.normal(size=(n, 64)),
+        "50 tight clusters": 30 * centres[rng.integers(50, size=n)] + rng.normal(size=(n, 64)),
         "a curved sheet of 12 dimensions": np.tanh(rng.normal(size=(n, 12)) @ centres[:12] / 3),
         "pure noise": rng.normal(size=(n, 64)),
     }

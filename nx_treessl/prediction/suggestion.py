@@ -2,7 +2,8 @@
 
 import heapq
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,16 @@ from ..graph import PreparedGraph
 from ..labels import Seeds
 from ..links import spectral_embedding, views_of
 from ..runtime.checks import check_integer
+from ..runtime.threads import each, serial_blas
 
 _CANDIDATES, _TARGETS = 1500, 3000  # nodes that may be picked, and that stand for those served
 _POWER = 0.8  # lower than `classify` takes, so that small communities get a place of their own
 _NOTABLE_COMPONENT = 0.01  # an unlabelled component with this share of the nodes comes first
 _EVEN_NEED = 0.2  # of the need for labels is spread evenly, since the doubt may itself be wrong
 _UNRELIABLE_DEGREE = 0.15  # of the mean; such a node's class says half as much of its surroundings
-_UNLIKE = np.float32(1e-3)  # as good as 0, whose powers are slow
+_UNLIKE = np.float32(1e-6)  # as good as 0; powers that underflow are slow
 _MOST_OFFERS = 2**25  # candidates × targets
+_BATCH = 64  # nodes, whose likeness to the targets stays in the cache
 
 
 class Proximity(NamedTuple):
@@ -53,9 +56,9 @@ def choose_nodes(
         return []
     doubt[seeds.nodes] = 0
     need = (1 - _EVEN_NEED) * doubt + _EVEN_NEED * doubt.mean() + 1e-9
-    return graph.names(
-        _choose(proximity, seeds.nodes, allowed, need, n, np.random.default_rng(seed))
-    )
+    with serial_blas():
+        chosen = _choose(proximity, seeds.nodes, allowed, need, n, np.random.default_rng(seed))
+    return graph.names(chosen)
 
 
 def _choose(
@@ -70,44 +73,51 @@ def _choose(
     (embedding, component, reliability), n_nodes = proximity, len(need)
     n_targets = min(_TARGETS, n_nodes, max(_MOST_OFFERS // (4 * n), 100))
     targets = rng.choice(n_nodes, n_targets, replace=False)
-    at_targets, worth = embedding[targets].T, need[targets] * n_nodes / len(targets)
+    at_targets = np.ascontiguousarray(embedding[targets].T)
+    worth = (need[targets] * n_nodes / len(targets)).astype(np.float32)
     sizes = np.bincount(component)
     # With many seeds, only very close nodes still tell us something about each other.
     sharpness = np.float32(2 * max(1, (len(seeds) + n) / embedding.shape[1]) ** 0.5)
 
     def likeness(nodes: np.ndarray) -> np.ndarray:
         """Nodes × targets."""
-        alike = np.maximum(embedding[nodes] @ at_targets, _UNLIKE)
+        alike = np.maximum(embedding[nodes] @ at_targets, _UNLIKE ** (1 / sharpness))
         alike **= sharpness
         alike *= reliability[nodes, None].astype(np.float32)
         if len(sizes) > 1:
             alike *= component[nodes, None] == component[targets]
         return alike
 
-    covered = likeness(rng.permutation(seeds)[:_TARGETS]).max(axis=0, initial=0)
+    nearest_seeds = each(
+        lambda nodes: likeness(nodes).max(axis=0, initial=0),
+        _batches(rng.permutation(seeds)[:_TARGETS]),
+    )
+    covered = np.max(nearest_seeds, axis=0)
     unserved = sizes.copy()
     unserved[component[seeds]] = 0
     candidates = _candidates(allowed, need, component, unserved, n, rng)
-    offers, chosen = likeness(candidates), list[int]()
 
-    def priorities(rows: Any) -> list[tuple[bool, float, int]]:
-        nodes = candidates[rows]
+    def priorities(nodes: np.ndarray) -> list[tuple[bool, float, int]]:
         size = unserved[component[nodes]]
-        gain = need[nodes] + size + np.maximum(offers[rows] - covered, 0) @ worth.astype(np.float32)
+        gain = need[nodes] + size + np.maximum(likeness(nodes) - covered, 0) @ worth
         can_wait = size < _NOTABLE_COMPONENT * n_nodes
-        return list(zip(can_wait.tolist(), (-gain).tolist(), rows.tolist(), strict=True))
+        return list(zip(can_wait.tolist(), (-gain).tolist(), nodes.tolist(), strict=True))
 
-    queue = sorted(priorities(np.arange(len(candidates))))
+    queue, chosen = sorted(chain(*each(priorities, _batches(candidates)))), list[int]()
     while queue and len(chosen) < n:
         # Gains only fall, so a node that still leads once its own is refreshed is the best.
         (fresh,) = priorities(np.array([heapq.heappop(queue)[2]]))
         if queue and fresh > queue[0]:
             heapq.heappush(queue, fresh)
             continue
-        chosen.append(candidates[fresh[2]])
+        chosen.append(fresh[2])
         unserved[component[chosen[-1]]] = 0
-        np.maximum(covered, offers[fresh[2]], out=covered)
+        np.maximum(covered, likeness(np.array(chosen[-1:]))[0], out=covered)
     return np.array(chosen)
+
+
+def _batches(nodes: np.ndarray) -> list[np.ndarray]:
+    return np.split(nodes, range(_BATCH, len(nodes), _BATCH))
 
 
 def _candidates(

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import logit
 
+from ...runtime.threads import each
 from .evidence.attributes import feature_guess, joint_guess
 from .evidence.trial import Trial
 from .evidence.walks import first_guess, neighbours_guess
@@ -42,15 +43,17 @@ def measure_stability(trial: Trial, repeats: int, rng: np.random.Generator) -> f
     no label can be hidden. This is the log-odds of that share, counted from chance, over 3.
     """
     classes, nodes = _best_guess(trial), np.flatnonzero(trial.reachable | trial.inputs.described)
-    n_classes, agreement = len(trial.counts), 0.0
-    for _ in range(repeats):
-        shuffled = rng.permutation(nodes)
+
+    def agreement(shuffled: np.ndarray) -> float:
         picked = np.sort(shuffled[np.unique(classes[shuffled], return_index=True)[1]])
         seeds = trial.seeds._replace(nodes=picked, labels=classes[picked])
         again = _best_guess(Trial(trial.inputs, seeds, None))
-        agreement += float(np.mean(again[nodes] == classes[nodes])) / repeats
+        return float(np.mean(again[nodes] == classes[nodes]))
+
+    orders, n_classes = [rng.permutation(nodes) for _ in range(repeats)], len(trial.counts)
+    repeated = np.mean(each(agreement, orders, parallel=trial.inputs.side_by_side))
     chance = (1 / n_classes + np.square(np.bincount(classes[nodes]) / len(nodes)).sum()) / 2
-    return float(logit(np.clip((agreement - chance) / (1 - chance), 0.04, 0.97)) / 3)
+    return float(logit(np.clip((repeated - chance) / (1 - chance), 0.04, 0.97)) / 3)
 
 
 def _best_guess(trial: Trial) -> np.ndarray:

@@ -8,18 +8,18 @@ import numpy as np
 from ...labels import Seeds
 from ...prediction.folds import deal_folds
 from ...runtime.progress import tracked
-from ...runtime.threads import in_order
-from ...solvers import system_of
+from ...runtime.threads import each, in_order
 from .context import measure_context, measure_stability, rank_excess
 from .evidence import Inputs, Kind, kinds_for
 from .evidence.trial import Trial
-from .evidence.walks import spectrum_of
+from .evidence.walks import first_guess, spectrum_of
 from .inference import Problem
 
 _FOLDS, _REPEATS, _FEW_TESTED = 5, 3, 60
 _WORK = 80_000_000  # entries × classes, over all folds; past it, fewer folds are tried
 _HIDDEN_CELLS = 20_000  # hidden seeds × classes: plenty for twenty weights
 _SAMPLE_CELLS = 8000  # nodes × classes: enough to measure a class of one percent
+_SUFFICIENT_SKILL = 0.5  # of the way from chance to certainty
 _KEPT_BYTES = 2**28  # larger tables are computed again when they are needed
 
 
@@ -53,6 +53,7 @@ def hold_out(inputs: Inputs, seeds: Seeds, seed: int) -> Findings:
     kinds = kinds_for(inputs, checked=bool(folds))
     spectrum = spectrum_of(graph) if folds else None
     whole = Trial(inputs, seeds, spectrum)
+    side_by_side = bool(folds) and inputs.side_by_side
     to_classify = np.ones(len(graph), bool) if inputs.knows_nodes else whole.reachable.copy()
     to_classify[seeds.nodes] = False
     pool = np.flatnonzero(to_classify) if to_classify.any() else seeds.nodes
@@ -63,20 +64,25 @@ def hold_out(inputs: Inputs, seeds: Seeds, seed: int) -> Findings:
     def run(number: int) -> Any:
         if number == len(folds):
             return Tables(whole, kinds)
-        trial = Trial(inputs, seeds.only(~folds[number]), spectrum)
+        trial = waiting.pop(number)  # so that its tables are freed as soon as it is done
         nodes = np.append(seeds.nodes[tested[number]], sample[number :: len(folds)])
         return _gathered((kind.table(trial) for kind in kinds), nodes, n_classes)
 
-    side_by_side = bool(folds) and system_of(inputs.views.sharpened).side_by_side
+    waiting = {at: Trial(inputs, seeds.only(~fold), spectrum) for at, fold in enumerate(folds)}
+    if folds and graph.adjacency.is_large:
+        each(first_guess, [whole, waiting[0]], parallel=side_by_side)
+        if _links_suffice(waiting[0], seeds.only(folds[0])):
+            kinds = [kind for kind in kinds if not kind.last_resort]
     results = in_order(run, range(len(folds) + 1), parallel=side_by_side)
     *parts, tables = tracked("Weighing the evidence", results, len(folds) + 1)
     if not folds:
         parts, tested = [tables.at(sample)], [np.empty(0, int)]
     halves = [np.split(part, [len(at)], axis=2) for part, at in zip(parts, tested, strict=True)]
     at_hidden, at_sample = (np.concatenate(half, axis=2) for half in zip(*halves, strict=True))
-    repeats = min(_affordable_trials(inputs, seeds) - len(folds) // 2, _REPEATS)
+    affordable = _affordable_trials(inputs, seeds)
+    repeats = min(affordable - (len(folds) // 2 if affordable == _FOLDS else len(folds)), _REPEATS)
     fading = 1 - sum(map(len, tested)) / _FEW_TESTED  # tests soon say more than stability does
-    stability = fading * measure_stability(whole, repeats, rng) if fading > 0 else 0.0
+    stability = fading * measure_stability(whole, repeats, rng) if min(fading, repeats) > 0 else 0.0
     context = measure_context(whole, sample, stability)
     places = np.concatenate(tested)
     problem = Problem(
@@ -88,8 +94,8 @@ def hold_out(inputs: Inputs, seeds: Seeds, seed: int) -> Findings:
         at_sample,
         len(pool) / len(sample),
     )
-    # Whether short walks from the other seeds reach hidden seeds less than they reach most nodes.
-    remoteness = -rank_excess(*np.split(problem.strength("short_walks"), [len(places)]))
+    # Whether walks from the other seeds say less of hidden seeds than they do of most nodes.
+    remoteness = -rank_excess(*np.split(problem.strength("pagerank"), [len(places)]))
     problem = problem._replace(context=context._replace(seeds_are_remote=remoteness))
     return Findings(problem, tables, places)
 
@@ -107,6 +113,12 @@ def plan_folds(inputs: Inputs, seeds: Seeds, seed: int) -> list[np.ndarray]:
     usual = int(np.median(np.bincount(seeds.labels[spare])[np.unique(seeds.labels[spare])]))
     fold = deal_folds(groups, min(_FOLDS if trials > 2 else 3, usual), seeds.nodes, seed)
     return [spare & (fold == number) for number in np.unique(fold[spare])][:trials]
+
+
+def _links_suffice(trial: Trial, hidden: Seeds) -> bool:
+    right = np.mean(first_guess(trial)[hidden.nodes].argmax(axis=1) == hidden.labels)
+    chance = np.bincount(hidden.labels).max() / len(hidden.labels)
+    return bool(right - chance > _SUFFICIENT_SKILL * (1 - chance))
 
 
 def _affordable_trials(inputs: Inputs, seeds: Seeds) -> int:

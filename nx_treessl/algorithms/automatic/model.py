@@ -11,6 +11,7 @@ from ...linalg.ranking import rank
 from ...prediction.model import Accuracy, Model, Outcome, Reasons, require_room_for_scores
 from ...prediction.suggestion import Proximity
 from ...runtime.errors import Function, InputError
+from ...runtime.threads import serial_blas
 from ..generalized import Generalized
 from .accuracy import interval_around
 from .columns import telling_columns
@@ -44,8 +45,9 @@ class Classifier(Model):
         given = shares_of_unlabelled(class_shares, seeds, len(self.graph))
         tables = _TABLES if inputs.features is None else _TABLES_WITH_FEATURES
         require_room_for_scores(len(self.graph), seeds, tables)
-        self._problem, self._tables, self._tested = hold_out(inputs, seeds, seed)
-        self._inference = infer(load_prior(), self._problem, given)
+        with serial_blas():
+            self._problem, self._tables, self._tested = hold_out(inputs, seeds, seed)
+            self._inference = infer(load_prior(), self._problem, given)
 
     def describe(self) -> dict[str, Any]:
         weights = zip(self._problem.kinds, self._inference.weights.tolist(), strict=True)

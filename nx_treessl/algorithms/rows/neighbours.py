@@ -9,9 +9,17 @@ from ...runtime.progress import tracked
 
 _EXACT_ROWS = 20_000  # a few seconds of exact search
 _TREE_COLUMNS = 8  # with so few, a k-d tree is exact and quick at any size
-_RECALL, _TRIAL_QUERIES = 0.975, 400
-_ROWS_PER_CELL = 400
-_SHORTLIST = 4  # times k, ranked by compressed rows before the true distances decide
+_RECALL, _TRIAL_QUERIES = 0.97, 1000
+_CELLS_RECALL = 0.98  # of the nearest rows should lie in the cells that are searched
+_ROWS_PER_CELL = 800
+_SHORTLISTS = (
+    4,
+    8,
+    16,
+    32,
+    64,
+)  # times k, ranked by compressed rows before the true distances decide
+_TRAINING_ROUNDS, _TRAINING_ROWS = 6, 50  # of k-means; and for each of its centres
 _BATCH = 20_000
 
 
@@ -32,34 +40,10 @@ def nearest(points: Any, k: int, queries: Any = None) -> tuple[np.ndarray, np.nd
 
 
 def _approximate(points: Any, k: int, unit: float) -> tuple[np.ndarray, np.ndarray]:
-    """By an inverted file, searched as widely as a trial on some rows shows that it must be."""
     import faiss
 
-    n, width = points.shape
-    if width % 2:
-        points, width = np.c_[points, np.zeros(n, np.float32)], width + 1
-    points, rng = np.ascontiguousarray(points), np.random.default_rng(0)
-    cells = n // _ROWS_PER_CELL
-    index: Any = faiss.index_factory(width, f"IVF{cells},PQ{width // 2}x4fsr,RFlat")
-    inverted = faiss.extract_index_ivf(index)
-    inverted.cp.niter = 6
-    index.train(points[rng.permutation(n)[: max(50 * cells, 10_000)]])
-    index.add(points)
-    trial = points[rng.choice(n, _TRIAL_QUERIES, replace=False)]
-    radius = faiss.knn(trial, points, k + 1)[0][:, -1:] * 1.0001
-
-    def recall(probes: int, shortlist: int) -> float:
-        inverted.nprobe, index.k_factor = probes, shortlist
-        return float((index.search(trial, k + 1)[0][:, 1:] <= radius).mean())
-
-    probes, shortlist = 2, _SHORTLIST
-    while recall(probes, shortlist) < _RECALL and shortlist * k < n:
-        wider = min(probes * 3 // 2, cells)
-        if wider > probes and recall(wider, shortlist) >= recall(probes, 2 * shortlist):
-            probes = wider
-        else:
-            shortlist *= 2
-    inverted.nprobe, index.k_factor = probes, shortlist
+    n, points = len(points), np.ascontiguousarray(points)
+    index = _tuned_index(faiss, points, k)
     starts = range(0, n, _BATCH)
     searches = (index.search(points[at : at + _BATCH], k + 1) for at in starts)
     parts = tracked("Finding neighbours", searches, len(starts))
@@ -69,3 +53,33 @@ def _approximate(points: Any, k: int, unit: float) -> tuple[np.ndarray, np.ndarr
     others = np.argsort(found == np.arange(n)[:, None], axis=1, kind="stable")[:, :k]
     squares, found = (np.take_along_axis(table, others, axis=1) for table in (squares, found))
     return np.maximum(squares, 0).astype(np.float64) * unit**2, found
+
+
+def _tuned_index(faiss: Any, points: np.ndarray, k: int) -> Any:
+    """An inverted file, searched as widely as a trial on some rows shows that it must be."""
+    (n, width), rng = points.shape, np.random.default_rng(0)
+    cells = n // _ROWS_PER_CELL
+    training = points[rng.permutation(n)[: max(_TRAINING_ROWS * cells, 10_000)]]
+    trial = points[rng.choice(n, _TRIAL_QUERIES, replace=False)]
+    squares, true_nearest = faiss.knn(trial, points, k + 1)
+
+    plain = faiss.index_factory(width, f"IVF{cells},Flat")
+    plain.cp.niter = _TRAINING_ROUNDS
+    plain.train(training)
+    centres = plain.quantizer
+    turn_of_cell = centres.search(trial, cells)[1].argsort(axis=1)
+    homes = centres.assign(points[true_nearest[:, 1:].ravel()], 1).reshape(len(trial), k)
+    plain.nprobe = 1 + int(np.quantile(np.take_along_axis(turn_of_cell, homes, 1), _CELLS_RECALL))
+
+    compressed = faiss.IndexIVFPQFastScan(centres, width, cells, width, 4)  # 4 bits for a number
+    compressed.nprobe, compressed.pq.cp.niter = plain.nprobe, _TRAINING_ROUNDS
+    refined = faiss.IndexRefineFlat(compressed)
+    refined.referenced_objects.append(plain)  # which owns the centres
+    refined.train(training)
+    refined.add(points)
+    for shortlist in _SHORTLISTS:
+        refined.k_factor = shortlist
+        if np.mean(refined.search(trial, k + 1)[0][:, 1:] <= squares[:, -1:] * 1.0001) >= _RECALL:
+            return refined
+    plain.add(points)  # clusters so tight that compression cannot tell their rows apart
+    return plain

@@ -77,5 +77,6 @@ KINDS = [
         "links",
         _block_model,
         needs_check=True,
+        last_resort=True,
     ),
 ]

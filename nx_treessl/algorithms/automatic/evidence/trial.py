@@ -18,6 +18,9 @@ T = TypeVar("T")
 
 _DEPENDENT = 1  # linked nodes' features covary e times as much as by chance
 _LINKS_IN_PROXIMITY = 0.5  # beside the 1 of the features, which are smoothed along the links
+# With fewer, threads cost more than they save. With more, trials crowd each other out of the cache.
+_SIDE_BY_SIDE_ENTRIES = range(20_000, 10_000_000)
+_CELLS_PER_ENTRY = 10  # of the features, which are read in order, for the cost of one link
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,12 @@ class Inputs:
     @property
     def is_directed(self) -> bool:
         return len(self.views.directions) == 2
+
+    @property
+    def side_by_side(self) -> bool:
+        """Whether trials are best run at once, a thread each."""
+        cells = 0 if self.features is None else self.features.own.rows.size // _CELLS_PER_ENTRY
+        return len(self.graph.adjacency.indices) + cells in _SIDE_BY_SIDE_ENTRIES
 
     @property
     def knows_nodes(self) -> bool:

@@ -1,5 +1,7 @@
 """Evidence from walks, for graphs in which linked nodes tend to be alike."""
 
+import math
+
 import numpy as np
 
 from ....graph import PreparedGraph
@@ -7,15 +9,13 @@ from ....links import eigenpairs_of, spectral_embedding
 from ...generalized import Generalized
 from .kind import Kind
 from .ridge import Basis
-from .tables import TINY, centred, directions, log_shares, squashed, standardized
+from .tables import TINY, directions, log_shares, standardized
 from .trial import Trial, shared
 
 _TOLERANCE = 1e-5
 _SHARPNESS = 4  # turns a row of length 1 into soft classes that are about as sure as is right
 _LARGEST_LOGIT = 60  # its exponential fits in single precision
 _HARMONIC_STEPS = 12  # enough to smooth the first guess, too few to drift to the commonest class
-_SHORT_STEPS = 8
-_COMMUNITY_ROUNDS, _ANCHOR = 2, 0.2  # the walks from the seeds keep the rounds from drifting
 _SPECTRAL_POWER, _SPECTRAL_PENALTY = 1.4, 1.5
 _SPECTRAL_SHARE = 0.7  # in the first guess, beside the 1 of PageRank
 _SPECTRAL_ENTRIES = 2_500_000  # past this, the eigenvectors would cost more than all else
@@ -98,9 +98,18 @@ def guess_from(trial: Trial, scores: np.ndarray) -> np.ndarray:
     return trial.clamped(guess)
 
 
+def _harmonic_steps(trial: Trial) -> int:
+    """On a large graph, only as many as it takes to cross it, if its links were at random."""
+    matrix = trial.sharp.matrix
+    if not matrix.is_large:
+        return _HARMONIC_STEPS
+    neighbours = max(len(matrix.indices) / matrix.n, 2)
+    return min(math.ceil(math.log(matrix.n, neighbours)), _HARMONIC_STEPS)
+
+
 def _harmonic(trial: Trial) -> np.ndarray:
     guess = first_guess(trial)
-    settled = trial.settle(guess, _HARMONIC_STEPS)
+    settled = trial.settle(guess, _harmonic_steps(trial))
     # Walks drift toward the class with most seeds, so each class keeps its guessed size.
     drift = (settled.sum(axis=0) - guess.sum(axis=0)) / trial.n_reachable
     settled -= drift * trial.reachable[:, None]
@@ -113,30 +122,6 @@ def neighbours_guess(trial: Trial) -> np.ndarray:
     return trial.sharp.mean(first_guess(trial))
 
 
-def _short_walks(trial: Trial) -> np.ndarray:
-    links = trial.sharp
-    start = centred(trial.marks()) / (links.degrees + 1)
-    start += links.mean(start)  # or a bipartite graph's two sides would see different seeds
-    alphas = links.degrees / (links.degrees + 0.05 * links.degrees.mean())
-    return squashed(links.smooth(start, _SHORT_STEPS, 0.99 * alphas), trial.n_reachable)
-
-
-def _community(trial: Trial) -> np.ndarray:
-    """Move each node toward the class that is most common around it, against chance."""
-    links, reachable = trial.sharp, trial.reachable[:, None]
-
-    def excess(around: np.ndarray) -> np.ndarray:
-        chance = (links.degrees * around).sum(axis=0, dtype=np.float64)
-        around = around - (chance / (chance.sum() or 1)).astype(np.float32) * reachable
-        return squashed(around, trial.n_reachable)
-
-    around = neighbours_guess(trial)
-    for _ in range(_COMMUNITY_ROUNDS):
-        pull = excess(links.mean(around)) + _ANCHOR * pagerank(trial)
-        around = links.mean(guess_from(trial, pull))
-    return excess(around)
-
-
 def _pagerank_share(trial: Trial) -> np.ndarray:
     return log_shares(pagerank_shares(trial), 0.02)
 
@@ -146,13 +131,8 @@ def _neighbours(trial: Trial) -> np.ndarray:
 
 
 KINDS = [
-    Kind("pagerank", "which class's long walks reach it most", "links", pagerank),
-    Kind(
-        "pagerank_share", "each class's share of the walks that reach it", "links", _pagerank_share
-    ),
-    Kind("short_walks", "short walks from the labelled nodes", "links", _short_walks),
+    Kind("pagerank", "each class's share of the walks that reach it", "links", _pagerank_share),
     Kind("harmonic", "the labelled nodes that a walk from it meets first", "links", _harmonic),
     Kind("neighbours", "the likely classes of its neighbours", "links", _neighbours),
-    Kind("community", "the community that it falls in", "links", _community),
     Kind("spectral", "its place in the graph's broad shape", "links", spectral, needs_check=True),
 ]
