@@ -1,8 +1,9 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.15
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: app demo test check docs release-check bench
+.PHONY: app demo test check bounds-check docs release-check bench
 
 app: $(VENV)/has-app
 	$(BIN)/nx-treessl app $(ARGS)
@@ -20,11 +21,18 @@ check: $(VENV)/has-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The tests of the compiled loops, which otherwise check no bounds.
+LOOPS = generalized trees graph_kernel hard_graphs classify backend prepare community_kernels \
+	communities layout reading_tables
+bounds-check: $(VENV)/has-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(LOOPS:%=tests/test_%.py)
+
 docs: $(VENV)/has-dev
 	$(BIN)/mkdocs build --strict
 
+# NEWEST_PYTHON is an interpreter of the newest version that our dependencies support.
 release-check: $(VENV)/has-dev
-	$(BIN)/python .ci/release.py
+	$(BIN)/python .ci/release.py $(NEWEST_PYTHON)
 
 # DATA is a folder of labelled graphs, as docs/figures.md describes.
 bench: $(VENV)/has-bench

@@ -1,4 +1,7 @@
-"""Install the committed project as others will, in new environments outside the checkout."""
+"""Install the committed project as others will, in new environments outside the checkout.
+
+Usage: python .ci/release.py NEWEST_PYTHON
+"""
 
 import os
 import subprocess
@@ -21,22 +24,12 @@ def run(*command, **options):
 
 
 def install(python, requirement, *options):
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "-q",
-        "--no-compile",
-        requirement,
-        *options,
-    )
+    quietly = "-q", "--disable-pip-version-check", "--no-compile"
+    run(python, "-m", "pip", "install", *quietly, requirement, *options)
 
 
-def environment(folder, requirement, *options):
-    run(sys.executable, "-m", "venv", "--without-pip", folder)
+def environment(folder, requirement, *options, python=sys.executable):
+    run(python, "-m", "venv", folder)
     install(folder / "bin/python", requirement, *options)
     return folder / "bin"
 
@@ -59,6 +52,12 @@ def check_command_line(programs):
         )
         assert refused.returncode == 1
         assert f"nx-treessl[{extra}]" in refused.stderr, refused.stderr
+
+
+def check_core(programs):
+    check_command_line(programs)
+    ignored = [f"--ignore=clone/tests/{name}" for name in NOT_CORE]
+    run(programs / "pytest", "-q", "clone/tests", *ignored)
 
 
 def check_app(programs):
@@ -84,7 +83,7 @@ def lowest_versions():
     return [requirement.replace(">=", "==") for requirement in project["dependencies"]]
 
 
-def main(scratch):
+def main(scratch, newest_python):
     os.chdir(scratch)
     os.environ.pop("REQUIRE_ALL_TESTS", None)
     run("git", "clone", "-q", ROOT, "clone")
@@ -99,12 +98,13 @@ def main(scratch):
     check_app(programs)
 
     print("From the wheel, with the lowest versions declared", flush=True)
-    programs = environment(scratch / "lowest", f"{wheel}[test]", *lowest_versions())
-    check_command_line(programs)
-    ignored = [f"--ignore=clone/tests/{name}" for name in NOT_CORE]
-    run(programs / "pytest", "-q", "clone/tests", *ignored)
+    check_core(environment(scratch / "lowest", f"{wheel}[test]", *lowest_versions()))
+
+    print("From the wheel, on the newest Python", flush=True)
+    check_core(environment(scratch / "newest", f"{wheel}[test]", python=newest_python))
 
 
 if __name__ == "__main__":
+    (newest_python,) = sys.argv[1:]
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+        main(Path(temporary), newest_python)

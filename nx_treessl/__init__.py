@@ -10,16 +10,9 @@ from typing import TYPE_CHECKING, Any
 import networkx
 
 from .algorithms.automatic import classify
-from .algorithms.bipartite import project_bipartite
-from .algorithms.communities import NoStructureWarning, find_communities, summarize_communities
-from .algorithms.evaluation import Evaluation, RankingEvaluation, evaluate
 from .algorithms.explain import explain
 from .algorithms.generalized import generalized_ssl
-from .algorithms.generators import clustered_preferential_attachment
-from .algorithms.graph_kernel import kernel_diagonal, kernel_row
 from .algorithms.methods import METHODS, Method
-from .algorithms.rows.graph import similarity_graph
-from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
 from .algorithms.similar import rank_similar
 from .algorithms.suggest import suggest_nodes
 from .algorithms.tree_ensemble import tree_ensemble_predict
@@ -33,7 +26,14 @@ from .runtime.errors import ConvergenceError, InputError, NodeTableError, TooLar
 from .runtime.progress import on_progress
 
 if TYPE_CHECKING:
+    from .algorithms.bipartite import project_bipartite
+    from .algorithms.communities import NoStructureWarning, find_communities, summarize_communities
+    from .algorithms.evaluation import Evaluation, RankingEvaluation, evaluate
+    from .algorithms.generators import clustered_preferential_attachment
+    from .algorithms.graph_kernel import kernel_diagonal, kernel_row
     from .algorithms.rows.estimator import GraphClassifier
+    from .algorithms.rows.graph import similarity_graph
+    from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
     from .drawing.layout import layout
     from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
@@ -94,28 +94,31 @@ __all__ = [
     "write_prediction",
 ]
 
-# Most of these import PyArrow or scikit-learn, which not every program should wait for.
+# A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
 _LAZY = {
-    "GraphClassifier": ".algorithms.rows.estimator",
-    "write_labels": ".io.export",
-    "write_prediction": ".io.export",
-    "AbsentNodesWarning": ".io.labels",
-    "read_labels": ".io.labels",
-    "read_graph": ".io.reading",
-    "read_table": ".io.reading",
-    "save_graph": ".io.stored",
-    "SAMPLES": ".sample_graphs",
-    "load_sample": ".sample_graphs",
-    "Drawing": ".drawing.page",
-    "draw": ".drawing.page",
-    "layout": ".drawing.layout",
+    ".algorithms.bipartite": ("project_bipartite",),
+    ".algorithms.communities": ("NoStructureWarning", "find_communities", "summarize_communities"),
+    ".algorithms.evaluation": ("Evaluation", "RankingEvaluation", "evaluate"),
+    ".algorithms.generators": ("clustered_preferential_attachment",),
+    ".algorithms.graph_kernel": ("kernel_diagonal", "kernel_row"),
+    ".algorithms.rows.estimator": ("GraphClassifier",),
+    ".algorithms.rows.graph": ("similarity_graph",),
+    ".algorithms.seed_selection": ("FewerGroupsWarning", "seed_candidates", "select_seeds"),
+    ".drawing.layout": ("layout",),
+    ".drawing.page": ("Drawing", "draw"),
+    ".io.export": ("write_labels", "write_prediction"),
+    ".io.labels": ("AbsentNodesWarning", "read_labels"),
+    ".io.reading": ("read_graph", "read_table"),
+    ".io.stored": ("save_graph",),
+    ".sample_graphs": ("SAMPLES", "load_sample"),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name], __name__), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(module, __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

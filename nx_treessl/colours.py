@@ -24,6 +24,11 @@ _SAFE = (
 def class_colours(count: int) -> list[str]:
     """Colours for `count` classes, as ``#rrggbb``. The first twelve are colour-blind-safe.
 
+    Parameters
+    ----------
+    count : int
+        How many. A class's colour does not depend on how many come after it.
+
     Examples
     --------
     >>> ts.class_colours(2)

@@ -200,20 +200,38 @@ class PreparedGraph:
         return source[keep], matrix.indices[keep], matrix.values(keep)
 
     def neighbors(self, node: Hashable) -> dict[Hashable, float]:
-        """The nodes joined to `node` in either direction, with their weights in W."""
+        """The nodes joined to `node` in either direction, with their weights in W.
+
+        Parameters
+        ----------
+        node : node
+            Any node of the graph.
+        """
         entries = self.adjacency.row(self.position(node))
         names = self.names(self.adjacency.indices[entries])
         return dict(zip(names, self.adjacency.values(entries).tolist(), strict=True))
 
     def position(self, node: Hashable) -> int:
-        """Where `node` is in `nodes`. Raises `nx.NodeNotFound` with the nearest names."""
+        """Where `node` is in `nodes`.
+
+        Parameters
+        ----------
+        node : node
+            If it is not in the graph, `nx.NodeNotFound` gives the nearest names.
+        """
         position = self.find(node)
         if position is None:
             raise nx.NodeNotFound(f"node {node!r} is not in the graph{self._suggestions(node)}")
         return position
 
     def positions(self, nodes: Iterable[Any]) -> np.ndarray:
-        """`position` of each."""
+        """The `position` of each node, as an array.
+
+        Parameters
+        ----------
+        nodes : iterable
+            Nodes of the graph.
+        """
         if isinstance(nodes, str) or not isinstance(nodes, Iterable):
             raise InputError(
                 f"expected a list of nodes, not {nodes!r}; for one node, write [{nodes!r}]"
@@ -228,7 +246,13 @@ class PreparedGraph:
         return np.fromiter(map(self.position, nodes), np.int64)
 
     def names(self, positions: np.ndarray) -> list[Hashable]:
-        """The nodes at these positions."""
+        """The nodes at these positions.
+
+        Parameters
+        ----------
+        positions : ndarray
+            Places in `nodes`.
+        """
         return list(map(self.nodes.__getitem__, positions.tolist()))
 
     # The rest serves the algorithms, and is not part of the public interface.

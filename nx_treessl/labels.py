@@ -14,6 +14,8 @@ from .runtime.errors import InputError
 
 Labels = Mapping[Any, Any] | str | np.ndarray
 
+_COUNTED_PAIRS = 8  # for each seed; up to this many, counting them is quicker than sorting
+
 
 class FileLabels(dict[Hashable, Any]):
     """A dict of node → class from `read_labels`.
@@ -47,7 +49,9 @@ class Seeds(NamedTuple):
     def groups(self, component: np.ndarray) -> np.ndarray:
         """A number for each seed, shared by those of one class in one component."""
         pairs = component[self.nodes].astype(np.int64) * len(self.classes) + self.labels
-        return np.unique(pairs, return_inverse=True)[1]
+        if pairs.max(initial=0) > _COUNTED_PAIRS * len(pairs):
+            return np.unique(pairs, return_inverse=True)[1]
+        return np.asarray((np.bincount(pairs) > 0).cumsum()[pairs] - 1)
 
     def reachable(self, component: np.ndarray) -> np.ndarray:
         """Which nodes have a path to a seed."""
@@ -81,14 +85,16 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
         )
     number = {label: k for k, label in enumerate(classes)}
     numbers = np.fromiter(map(number.get, values, repeat(-1)), np.int64, len(values))
-    nodes = graph.positions(compress(names, (numbers >= 0).tolist()))
-    numbers = numbers[numbers >= 0]
-    distinct, first, which = np.unique(nodes, return_index=True, return_inverse=True)
-    for at in np.flatnonzero(numbers != numbers[first][which]):  # a Series may repeat a node
-        both = f"{classes[numbers[first[which[at]]]]!r} and {classes[numbers[at]]!r}"
+    if numbers.min(initial=0) < 0:
+        names, numbers = list(compress(names, (numbers >= 0).tolist())), numbers[numbers >= 0]
+    nodes, by_node = graph.positions(names), np.full(len(graph), -1, np.int32)
+    by_node[nodes[::-1]] = numbers[::-1]
+    for at in np.flatnonzero(numbers != by_node[nodes]):  # a Series may repeat a node
+        both = f"{classes[by_node[nodes[at]]]!r} and {classes[numbers[at]]!r}"
         raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}")
+    distinct = np.flatnonzero(by_node >= 0)
     check_one_class_each(classes, len(distinct), len(graph))
-    return Seeds(distinct, numbers[first], classes)
+    return Seeds(distinct, by_node[distinct].astype(np.int64), classes)
 
 
 def is_missing(value: Any) -> bool:

@@ -115,9 +115,8 @@ def _near_one(matrix: Csr) -> Csr:
     """Weights that average 1, and that differ by no more than a walk can cross."""
     if not len(weights := matrix.weights):
         return matrix
-    low, high = np.log(np.quantile(weights[:: len(weights) // 10_000 + 1], [0.02, 0.98]))
-    if high - low > _WIDEST_LOG_RANGE:
-        weights = weights ** (_WIDEST_LOG_RANGE / (high - low))
+    if (log_range := matrix.log_range()) > _WIDEST_LOG_RANGE:
+        weights = weights ** (_WIDEST_LOG_RANGE / log_range)
     mean = weights.mean()
     if len(weights) > _MOST_ENTRIES and 0.5 < mean < 2:  # not worth a copy
         return matrix.with_weights(weights)

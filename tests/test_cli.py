@@ -161,6 +161,27 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
     os.close(leader)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("reaction", ["pass", "raise SystemError from None"])
+def test_ctrl_c_stops_the_work_though_a_library_hides_it(run, reaction):
+    code = f"""
+import signal, nx_treessl.cli as cli, nx_treessl.algorithms.automatic as automatic
+signal.signal(signal.SIGINT, signal.default_int_handler)
+prepare = automatic.prepare_inputs
+def interrupted(*arguments):
+    try:
+        signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        {reaction}
+    return prepare(*arguments)
+automatic.prepare_inputs = interrupted
+cli.run()
+"""
+    line = [sys.executable, "-c", code, "classify", "edges.csv.gz", "--labels", "labels.csv"]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (130, "interrupted")
+
+
 def test_every_command_says_in_one_line_what_it_read(run):
     edges = "edges.csv.gz (source 'source', target 'target', weight 'weight', 78 edges, "
     edges += "0 rows left out)"

@@ -21,7 +21,7 @@ from ..ui.widgets import node_table
 ALPHAS = [0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
 _COMPARING = "Disagreement"
 _BALANCE_HELP = "Otherwise the class with the most seeds tends to take over"
-_LEADING_KINDS = 3
+
 
 # The options that get a control. The others keep their defaults.
 _CONTROLS: dict[str, Widget] = {
@@ -90,10 +90,8 @@ def _options(session: Session, side: Side, choice: MethodChoice) -> None:
 
 def _what_it_learnt(analysis: Analysis) -> None:
     chosen = analysis.prediction.method
-    if weights := chosen.get("weights"):
-        leading = sorted(weights, key=weights.get, reverse=True)[:_LEADING_KINDS]
-        basis = "Tuned on your seeds" if chosen["checked"] else "Too few seeds to tune on yet"
-        note(f"{basis}. Most weight on: {', '.join(leading).replace('_', ' ')}.")
+    if finding := chosen.get("finding"):
+        note(f"With these seeds, {finding}.")
     if used := chosen.get("features"):
         heading("How the columns were used")
         facts(used)

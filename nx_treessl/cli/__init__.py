@@ -1,16 +1,35 @@
 """The `nx-treessl` command: results on stdout, messages on stderr, one line per error."""
 
+import gc
 import os
 import sys
 import warnings
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import NoReturn
 
 import networkx as nx
 
+from .interrupt import note_interrupts, was_interrupted
 from .messages import forget_what_was_read, print_line, say_what_was_read, showing_progress, spelled
 from .parser import build_parser
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
+
+def run() -> NoReturn:
+    """`main` as a whole process.
+
+    The libraries' objects all live to the end, and searching them for garbage, on the way and at
+    the exit, would take a quarter of a small job's time.
+    """
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    note_interrupts()
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,13 +46,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             args.run(args)
         say_what_was_read()
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        print_line("interrupted")
-        return 130
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if isinstance(error, KeyboardInterrupt) or was_interrupted():
+            print_line("interrupted")
+            return 130
         print_line(f"nx-treessl: error: {_cause(error, args)}")
         return 1
     finally:

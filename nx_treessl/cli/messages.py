@@ -11,6 +11,7 @@ from numba.core import event
 
 from ..runtime.errors import InputError, Message
 from ..runtime.progress import on_progress
+from .interrupt import was_interrupted
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.7
@@ -72,6 +73,8 @@ def showing_progress() -> Iterator[None]:
     started = time.monotonic()
 
     def show(stage: str, done: float) -> None:
+        if was_interrupted():
+            raise KeyboardInterrupt
         if sys.stderr.isatty() and time.monotonic() - started > _QUIET_SECONDS:
             share = f" {done:.0%}" if done else ""
             print(f"{_CLEAR_LINE}{stage}…{share}", end="", file=sys.stderr, flush=True)

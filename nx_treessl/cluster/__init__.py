@@ -17,7 +17,7 @@ from ..solvers import new_sampler, new_system
 from ..trees.sampling import Sampler
 from .blocks import Blocks, Parts, distribute
 from .forests import ClusterTrees
-from .jacobi import ClusterSystem
+from .system import ClusterSystem
 
 
 def prepare_on_cluster(find_parts: Callable[[], Parts], directed: bool | None) -> PreparedGraph:

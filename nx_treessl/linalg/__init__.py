@@ -10,6 +10,7 @@ The solver, from the outside in:
     cg          the conjugate gradient recurrence
     sweeps      its vector work, with a Gauss–Seidel preconditioner
     triangular  the matrix reordered and split for those sweeps
+    jacobi      the vector work without them: on a cluster, and where a few steps will do
 
 What it and the other layers build on:
 

@@ -73,6 +73,14 @@ class Csr(NamedTuple):
                 sums[counts > 0] = np.add.reduceat(self.weights, self.indptr[:-1][counts > 0])
         return sums
 
+    def log_range(self) -> float:
+        """How far the logs of the weights spread, leaving out the rarest at either end."""
+        if not len(self.weights):
+            return 0.0
+        sample = np.sort(self.weights[:: len(self.weights) // 10_000 + 1])
+        rare = len(sample) // 50
+        return float(np.log(sample[-1 - rare]) - np.log(sample[rare]))
+
     def count_loops(self) -> int:
         return int(np.count_nonzero(self.to_scipy(bool).diagonal()))
 

@@ -14,6 +14,8 @@ from .system import System
 _ROUNDING = 1e-14
 _SMALLEST = 1e-250
 
+_Solved = tuple[np.ndarray, np.ndarray, float]  # as from `solve_block`
+
 
 class Sources(NamedTuple):
     """A sparse, non-negative right-hand side with no cell listed twice."""
@@ -65,14 +67,15 @@ class Solution:
         """Cut the part of the residual that is above rounding by `factor`."""
         matters = (self.misfit > _ROUNDING * self.totals)[:, None]
 
-        def correct(columns: slice, rhs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        def correct(columns: slice, rhs: np.ndarray) -> _Solved:
             solution = as_block(self.values[:, columns])
             left = residual(self.system, self.alpha, rhs, solution)
             left *= matters
             norms = scaled_norms(self.system, left)
             if norms.any():
                 self.system.improve(solution, self.alpha, left, norms, factor * norms)
-            return solution, residual(self.system, self.alpha, rhs, solution)
+            left = residual(self.system, self.alpha, rhs, solution)
+            return solution, left, self._relative(left, rhs)
 
         self._update(correct)
 
@@ -91,15 +94,13 @@ class Solution:
         sizes = np.maximum(scaled_norms(self.system, rhs), 1e-300)
         return float((scaled_norms(self.system, left) / sizes).max())
 
-    def _update(self, solve: Callable[[slice, np.ndarray], tuple[np.ndarray, ...]]) -> None:
+    def _update(self, solve: Callable[[slice, np.ndarray], _Solved]) -> None:
         blocks = column_blocks(self.sources.n_columns)
         self.totals, self.misfit = np.zeros(self.n), np.zeros(self.n)
         self.residual = 0.0  # the largest relative one of any column
 
-        def work(columns: slice) -> tuple[np.ndarray, np.ndarray, float]:
-            rhs = self.sources.block(self.n, columns)
-            solution, left = solve(columns, rhs)
-            return solution, left, self._relative(left, rhs)
+        def work(columns: slice) -> _Solved:
+            return solve(columns, self.sources.block(self.n, columns))
 
         solved = in_order(work, blocks, parallel=len(blocks) > 1 and self.system.side_by_side)
         for columns, (solution, left, relative) in zip(blocks, solved, strict=True):

@@ -28,14 +28,14 @@ def solve(system: System, alpha: float, rhs: np.ndarray, tol: float) -> np.ndarr
 
 def solve_block(
     system: System, alpha: float, rhs: np.ndarray, tol: float, *, strict: bool = True
-) -> tuple[np.ndarray, np.ndarray]:
-    """The solution of one block and its residual, recomputed in double precision.
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """A block's solution, its residual in double precision, and the largest relative one.
 
     Restarts until `tol` holds. If rounding prevents that, raises unless `strict` is off.
     """
     solution = new_block(*rhs.shape)
     left, norms = rhs, scaled_norms(system, rhs)
-    goal = tol * norms
+    sizes, goal = np.maximum(norms, 1e-300), tol * norms
     for _ in range(_RESTARTS):
         if (norms <= goal).all():
             break
@@ -44,13 +44,13 @@ def solve_block(
         before, norms = norms, scaled_norms(system, left)
         if not ((norms <= goal) | (norms < 0.9 * before)).all():
             break
+    reached = float((norms / sizes).max())
     if strict and not (norms <= goal).all():
-        reached = tol * np.max(norms[goal > 0] / goal[goal > 0])
         raise ConvergenceError(
             f"the solver reached a residual of {reached:.1e}, not tol={tol:g}, with "
             f"alpha={alpha!r}; raise tol or lower alpha"
         )
-    return solution, left
+    return solution, left, reached
 
 
 def residual(system: System, alpha: float, rhs: np.ndarray, solution: np.ndarray) -> np.ndarray:

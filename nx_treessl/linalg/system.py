@@ -8,10 +8,13 @@ import numpy as np
 
 from .cg import conjugate_gradients
 from .csr import Csr
+from .jacobi import improve_by_jacobi
 from .product import multiply_block
 from .sweeps import Sweeps
 from .traversal import Traversal, around, traverse
 from .triangular import TriangularSplit, split
+
+_DENSE = 0.1  # of the pairs of nodes within each component are linked
 
 
 class System(Protocol):
@@ -56,6 +59,12 @@ class LocalSystem:
     def traversal(self) -> Traversal:
         return self._given_traversal or traverse(self.matrix)
 
+    @cached_property
+    def _is_dense(self) -> bool:
+        """Then a few products solve it, in less time than the sweeps take to lay out."""
+        pairs = np.square(self.traversal.sizes).sum()
+        return not len(self.matrix.weights) and len(self.matrix.indices) > _DENSE * pairs
+
     @property
     def side_by_side(self) -> bool:
         # A large matrix shares out its rows instead, which needs less memory and cache.
@@ -67,6 +76,9 @@ class LocalSystem:
     def improve(
         self, x: np.ndarray, alpha: float, r: np.ndarray, norms: np.ndarray, goal: np.ndarray
     ) -> None:
+        if self._is_dense:
+            improve_by_jacobi(self, x, alpha, r, norms, goal)
+            return
         unit = np.where(norms > 0, norms, 1.0)
         reduction = goal / unit
         # Single precision halves the memory traffic, and is good for about seven digits.

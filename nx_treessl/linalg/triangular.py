@@ -16,6 +16,7 @@ from .traversal import Traversal
 
 _PARTS_PER_STAGE = 4
 _STAGE_ENTRIES = 1_000_000  # more stages mean fewer iterations, but more waiting for threads
+_MESH_NEIGHBOURS, _UNEVEN_LOG_RANGE = 5, np.log(1e5)
 
 
 class TriangularSplit(NamedTuple):
@@ -40,12 +41,15 @@ def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) ->
     """Lay `matrix` out with weights of `dtype`."""
     n, entries, weighted = matrix.n, len(matrix.indices), len(matrix.weights) > 0
     counts = np.diff(matrix.indptr)
-    order = _elimination_order(counts, traversal)
+    # Where weights differ widely, the heaviest edges must lie within a part and in the right
+    # order. A mesh gains more from the order that suits the cache.
+    is_uneven = entries > _MESH_NEIGHBOURS * n and matrix.log_range() > _UNEVEN_LOG_RANGE
+    order = _lightest_first(matrix) if is_uneven else _elimination_order(counts, traversal)
     rank = np.empty(n, np.int32)
     rank[order] = np.arange(n, dtype=np.int32)
     offsets = np.concatenate([[0], np.cumsum(counts[order])])
     # Tree-like graphs stay in one part, where the sweeps solve them exactly.
-    if matrix.is_large and entries > 3 * n:
+    if matrix.is_large and entries > 3 * n and not is_uneven:
         work = offsets + 8 * np.arange(n + 1)
         parts = _PARTS_PER_STAGE * int(np.clip(entries // _STAGE_ENTRIES, 3, 16))
         cuts = np.searchsorted(work, np.linspace(0, work[-1], parts + 1))
@@ -77,6 +81,14 @@ def _elimination_order(counts: np.ndarray, traversal: Traversal) -> np.ndarray:
     _raise_parents(key, traversal.order, traversal.parent)
     deepest_first = traversal.order[::-1]
     return deepest_first[np.argsort(key[deepest_first], kind="stable")]
+
+
+def _lightest_first(matrix: Csr) -> np.ndarray:
+    """By each node's heaviest edge, which leads to a later node: in effect a tree of those."""
+    heaviest = np.full(matrix.n, 1e-300)
+    linked = np.flatnonzero(np.diff(matrix.indptr))
+    heaviest[linked] = np.maximum.reduceat(matrix.weights, matrix.indptr[linked])
+    return np.argsort((16 * np.log2(heaviest)).astype(np.int16), kind="stable").astype(np.int32)
 
 
 @compiled

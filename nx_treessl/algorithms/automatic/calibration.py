@@ -9,9 +9,8 @@ coefficients for either case were fitted on other graphs.
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from .evidence.tables import softmax
+from .evidence.tables import logistic, softmax
 from .prior import Context
 from .shares import Shares
 
@@ -83,7 +82,7 @@ def calibrate_tested(
 
 def skill_untested(coefficients: Any, contexts: Any) -> Any:
     """How far from chance toward certainty the accuracy should be, with no seed to hide."""
-    return expit(np.array(contexts) @ coefficients)
+    return logistic(np.array(contexts) @ coefficients)
 
 
 def calibrate_untested(

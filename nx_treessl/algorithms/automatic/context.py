@@ -1,7 +1,6 @@
 """The measures of a graph and its labels on which the prior depends."""
 
 import numpy as np
-from scipy.special import logit
 
 from ...runtime.threads import each
 from .evidence.attributes import feature_guess, joint_guess
@@ -53,7 +52,8 @@ def measure_stability(trial: Trial, repeats: int, rng: np.random.Generator) -> f
     orders, n_classes = [rng.permutation(nodes) for _ in range(repeats)], len(trial.counts)
     repeated = np.mean(each(agreement, orders, parallel=trial.inputs.side_by_side))
     chance = (1 / n_classes + np.square(np.bincount(classes[nodes]) / len(nodes)).sum()) / 2
-    return float(logit(np.clip((repeated - chance) / (1 - chance), 0.04, 0.97)) / 3)
+    share = np.clip((repeated - chance) / (1 - chance), 0.04, 0.97)
+    return float(np.log(share / (1 - share)) / 3)
 
 
 def _best_guess(trial: Trial) -> np.ndarray:

@@ -11,12 +11,12 @@ People also label the neighbours of nodes that they have labelled, which would m
 tight and small. So a seed is compared only with nodes that are likewise beside a seed, or not.
 """
 
+from math import lgamma
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, gammaln
 
-from .evidence.tables import softmax
+from .evidence.tables import logistic, softmax
 
 _STEPS, _HALVINGS, _CONVERGED = 25, 10, 0.01
 _SCALING_ROUNDS = 200
@@ -85,9 +85,9 @@ def estimate_shares(
         start = parameters + np.append(np.log(counts * n_classes / total), 0) / 2
         precision[:-1] = (_WIDER_IF_RANDOM * spread) ** -2
         if_random, random = _fit(logits, pools, labels, counts, precision, start)
-        random += gammaln(total + 1) - gammaln(counts + 1).sum()
+        random += lgamma(total + 1) - sum(map(lgamma, counts + 1))
         log_odds = _ODDS_POWER * np.log(total / _EVEN_ODDS_LABELS)
-        belief = float(expit(log_odds + random - chosen - _if_chosen(counts)))
+        belief = float(logistic(log_odds + random - chosen - _if_chosen(counts)))
         parameters = parameters + belief * (if_random - parameters)
     offsets, scale = parameters[:-1], float(np.exp(parameters[-1]))
     shares = softmax(scale * logits + offsets[:, None], axis=0) @ pools.overall
@@ -109,7 +109,7 @@ def offsets_for(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
 def _if_chosen(counts: np.ndarray) -> float:
     """The log-probability that a person chooses these counts: any that add up are as likely."""
     total, n_classes = counts.sum(), len(counts)
-    return float(gammaln(n_classes) + gammaln(total - n_classes + 1) - gammaln(total))
+    return float(lgamma(n_classes) + lgamma(total - n_classes + 1) - lgamma(total))
 
 
 def _fit(

@@ -1,5 +1,7 @@
 """Ways to bring a table of nodes × classes to a scale of about 1."""
 
+from typing import Any
+
 import numpy as np
 
 TINY = np.float32(1e-30)
@@ -45,6 +47,11 @@ def softmax(logits: np.ndarray, axis: int = -1) -> np.ndarray:
     np.exp(shares, out=shares)
     shares /= shares.sum(axis=axis, keepdims=True)
     return shares
+
+
+def logistic(log_odds: Any) -> Any:
+    """SciPy's `expit`, whose module is slow to import."""
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 def _with_lengths(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,8 +1,8 @@
-"""Jacobi-scaled conjugate gradients, whose only step on the cluster is a product with W."""
+"""The linear system of a graph in blocks. Its only step on the cluster is a product with W."""
 
 import numpy as np
 
-from ..linalg.cg import conjugate_gradients
+from ..linalg.jacobi import improve_by_jacobi
 from ..linalg.lanes import new_block
 from .blocks import Block, Blocks
 
@@ -25,13 +25,7 @@ class ClusterSystem:
         ]
         return product
 
-    def improve(
-        self, x: np.ndarray, alpha: float, r: np.ndarray, norms: np.ndarray, goal: np.ndarray
-    ) -> None:
-        unit = np.where(norms > 0, norms, 1.0)
-        steps = _JacobiSteps(self, alpha, r / unit)
-        conjugate_gradients(steps, goal / unit, alpha, len(r))
-        x += steps.x * unit
+    improve = improve_by_jacobi
 
     def part(self, nodes: np.ndarray) -> "ClusterSystem":
         return ClusterSystem(
@@ -48,20 +42,3 @@ class ClusterSystem:
 
 def _times(block: Block, vectors: np.ndarray) -> np.ndarray:
     return block.weights @ vectors
-
-
-class _JacobiSteps:
-    def __init__(self, system: ClusterSystem, alpha: float, rhs: np.ndarray) -> None:
-        self._system, self._alpha, self._degrees = system, alpha, system.degrees[:, None]
-        self._r, self._p, self._image = rhs, np.zeros_like(rhs), np.zeros_like(rhs)
-        self.x = np.zeros_like(rhs)
-
-    def turn(self, momentum: np.ndarray) -> np.ndarray:
-        self._p = self._r / self._degrees + momentum * self._p
-        self._image = self._degrees * self._p - self._alpha * self._system.multiply(self._p)
-        return np.einsum("ij,ij->j", self._p, self._image)
-
-    def advance(self, length: np.ndarray) -> np.ndarray:
-        self.x += length * self._p
-        self._r -= length * self._image
-        return np.einsum("ij,ij->j", self._r, self._r / self._degrees)
