@@ -64,12 +64,13 @@ def weighted_path(*weights):
 
 
 def planted(sizes, inside, between, seed=0):
-    """A block model and its classes."""
-    p = np.where(np.eye(len(sizes)), inside, between)
-    G = nx.stochastic_block_model(sizes, p, seed=seed, sparse=True)
-    plain = nx.Graph(G.edges)
-    plain.add_nodes_from(G)
-    return plain, dict(G.nodes(data="block"))
+    """A block model and its classes. NetworkX's own gives other graphs in each version."""
+    classes, rng = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(seed)
+    G = nx.empty_graph(len(classes))
+    for v, k in enumerate(classes):
+        linked = rng.random(v) < np.where(classes[:v] == k, inside, between)
+        G.add_edges_from((u, v) for u in np.flatnonzero(linked).tolist())
+    return G, dict(enumerate(classes.tolist()))
 
 
 def first_of_each(truth, count):

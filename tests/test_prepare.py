@@ -156,6 +156,17 @@ def test_every_kind_of_seed_fixes_the_tree(make):
     assert (first != other).any()
 
 
+def test_numpy_has_its_threads_back_after_overlapping_calls():
+    from threadpoolctl import threadpool_info
+
+    G = nx.barabasi_albert_graph(500, 4, seed=0)
+    ts.classify(G, {0: 0, 1: 1})
+    before = threadpool_info()
+    with ThreadPoolExecutor(3) as callers:
+        list(callers.map(lambda n: ts.classify(G, {v: v % 2 for v in range(n)}), range(2, 40, 4)))
+    assert threadpool_info() == before
+
+
 def test_results_do_not_depend_on_threads(monkeypatch):
     monkeypatch.setattr(csr, "PARALLEL_ENTRIES", 1000)
     G, labels = nx.barabasi_albert_graph(1500, 4, seed=0), {v: v % 10 for v in range(40)}

@@ -39,7 +39,7 @@ def read_matrix_market(source: Source, options: Options) -> EdgeList:
         names = _names((rows, columns), 1, options)
         if entries > len(data):
             raise Unreadable(f"it is cut off: it declares {entries:,} entries")
-        matrix = sp.coo_array(mmread(io.BytesIO(data)))
+        matrix = sp.coo_array(mmread(io.BytesIO(data), spmatrix=False))
     if symmetry != "symmetric" or options.bipartite:
         return _edges(names, matrix, options)
     edges = _edges(names, sp.tril(matrix), options)

@@ -10,8 +10,9 @@ import numpy as np
 from ..graph import PreparedGraph
 from ..labels import Seeds
 from ..links import spectral_embedding, views_of
+from ..runtime.blas import serial_blas
 from ..runtime.checks import check_integer
-from ..runtime.threads import each, serial_blas
+from ..runtime.threads import each
 
 _CANDIDATES, _TARGETS = 1500, 3000  # nodes that may be picked, and that stand for those served
 _POWER = 0.8  # lower than `classify` takes, so that small communities get a place of their own

@@ -6,13 +6,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 import numba
-from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -102,34 +100,3 @@ def in_order(work: Callable[[T], R], items: Iterable[T], *, parallel: bool = Tru
 def each(work: Callable[[T], R], items: Sequence[T], *, parallel: bool = True) -> list[R]:
     """`work` of every item, side by side."""
     return list(in_order(work, items, parallel=parallel and len(items) > 1))
-
-
-class _SerialBlas:
-    """Holds NumPy's BLAS to one thread, until the last of any callers has left.
-
-    After each product its idle threads spin for a while, on the cores that our own threads need.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._callers = threading.Lock(), 0
-
-    @cached_property
-    def _libraries(self) -> ThreadpoolController:
-        return ThreadpoolController().select(user_api="blas")
-
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._lock:
-            if not self._callers:
-                self._limit = self._libraries.limit(limits=1)
-            self._callers += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._callers -= 1
-                if not self._callers:
-                    self._limit.restore_original_limits()
-
-
-serial_blas = _SerialBlas()

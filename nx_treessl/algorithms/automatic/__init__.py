@@ -19,6 +19,7 @@ from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
 from ...links import views_of
 from ...prediction import Prediction
+from ...runtime.blas import serial_blas
 from ...runtime.checks import RandomSeed, resolve_seed
 from ...runtime.progress import report
 from .evidence import Inputs
@@ -93,6 +94,7 @@ def classify(
     return Prediction(Classifier(inputs, seeds, shares, fixed))
 
 
+@serial_blas()
 def prepare_inputs(
     graph: PreparedGraph, seeds: Seeds | None, features: Any, prior: Any = None, labels: Any = None
 ) -> Inputs:

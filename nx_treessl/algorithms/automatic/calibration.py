@@ -12,7 +12,7 @@ import numpy as np
 
 from .evidence.tables import logistic, softmax
 from .prior import Context
-from .shares import Shares
+from .shares import Shares, offsets_for
 
 # Good and Turing estimate the share of the classes not yet seen by that of those seen once. We take
 # only this much of it, since most nodes of an unseen class have a low confidence anyway.
@@ -39,6 +39,11 @@ class Calibration(NamedTuple):
         chances *= 1 - doubt.sum()
         chances += doubt
         return chances
+
+    def with_shares(self, shares: np.ndarray, logits: np.ndarray) -> "Calibration":
+        """With the offsets at which the nodes of `logits` have these mean probabilities."""
+        sure = softmax(self.scale * logits + self.offsets[:, None], axis=0)
+        return self._replace(offsets=self.offsets + offsets_for(sure + 1e-30, shares))
 
 
 class Record(NamedTuple):

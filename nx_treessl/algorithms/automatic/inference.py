@@ -15,7 +15,7 @@ from .calibration import (
 from .evidence import Kind
 from .evidence.tables import softmax
 from .prior import Context, Regime, mixture_for
-from .shares import Shares, estimate_shares, offsets_for
+from .shares import Shares, estimate_shares
 from .weights import fit_weights, left_out_logits
 
 
@@ -82,10 +82,6 @@ def infer(prior: dict[str, Any], problem: Problem, given: np.ndarray | None = No
     else:
         skill = float(skill_untested(coefficients["untested"], context))
         calibration = calibrate_untested(skill, sample_logits, shares, fallback, counts)
-    if given is not None:
-        sure = softmax(calibration.scale * sample_logits + calibration.offsets[:, None], axis=0)
-        offsets = calibration.offsets + offsets_for(sure + 1e-30, fallback)
-        calibration = calibration._replace(offsets=offsets)
     regime = mixture.regimes[posterior.beliefs.argmax()]
     return Inference(
         regime, posterior.weights, hidden_logits, shares, fallback, record, calibration

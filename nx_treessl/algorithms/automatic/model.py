@@ -10,8 +10,8 @@ from ...labels import Seeds
 from ...linalg.ranking import rank
 from ...prediction.model import Accuracy, Model, Outcome, Reasons, require_room_for_scores
 from ...prediction.suggestion import Proximity
+from ...runtime.blas import serial_blas
 from ...runtime.errors import Function, InputError
-from ...runtime.threads import serial_blas
 from ..generalized import Generalized
 from .accuracy import interval_around
 from .columns import telling_columns
@@ -25,6 +25,7 @@ from .prior import load_prior
 _TIE = 2e-4  # the accuracy of the evidence, in single precision
 _FAINT = 0.1  # log-odds
 _SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
+_NODES_FOR_SHARES = 20_000
 _TABLES, _TABLES_WITH_FEATURES = 13, 20  # at the peak, counted in double precision
 
 
@@ -48,6 +49,11 @@ class Classifier(Model):
         with serial_blas():
             self._problem, self._tables, self._tested = hold_out(inputs, seeds, seed)
             self._inference = infer(load_prior(), self._problem, given)
+        self._logits, self._calibration = self._weighed(), self._inference.calibration
+        if given is not None and len(seeds.nodes) < len(self.graph):
+            unlabelled = np.delete(np.arange(len(self.graph)), seeds.nodes)
+            sample = self._logits[unlabelled[:: len(unlabelled) // _NODES_FOR_SHARES + 1]]
+            self._calibration = self._calibration.with_shares(self._inference.fallback, sample.T)
 
     def describe(self) -> dict[str, Any]:
         weights = zip(self._problem.kinds, self._inference.weights.tolist(), strict=True)
@@ -69,8 +75,8 @@ class Classifier(Model):
         return Classifier(self.inputs, seeds, self.class_shares, self.seed)
 
     def predict(self, rows: np.ndarray | None = None) -> Outcome:
-        calibration = self._inference.calibration
-        chances = calibration.probabilities(self._logits().T).T
+        calibration = self._calibration
+        chances = calibration.probabilities(self._logits.T).T
         # A class that cannot reach the node is never chosen, but its chance still counts.
         allowed = self._allowed()
         if allowed is not None:
@@ -98,7 +104,7 @@ class Classifier(Model):
         )
 
     def reasons(self, node: int, label: int, rival: int) -> Reasons:
-        calibration, kinds = self._inference.calibration, self._problem.kinds
+        calibration, kinds = self._calibration, self._problem.kinds
         evidence = self._tables.at(np.array([node]))[:, :, 0] * self._inference.weights[:, None]
         parts = calibration.scale * (evidence[:, label] - evidence[:, rival])
         (chances,) = calibration.probabilities(evidence.sum(axis=0)[:, None]).T
@@ -121,7 +127,7 @@ class Classifier(Model):
         groups = self.seeds.groups(self.graph.component)
         if len(self._tested) < np.count_nonzero(np.bincount(groups)[groups] > 1):
             return super().second_opinions()  # not every seed was hidden in the fit
-        chances = self._inference.calibration.probabilities(self._inference.hidden_logits).T
+        chances = self._calibration.probabilities(self._inference.hidden_logits).T
         if (allowed := self._allowed()) is not None:
             chances *= allowed[self.seeds.nodes[self._tested]]
         opinion, sureness = self.seeds.labels.copy(), np.zeros(len(groups))
@@ -138,9 +144,9 @@ class Classifier(Model):
 
     @cached_property
     def _logits_from_features(self) -> np.ndarray:
-        return self._logits(("features", "both"))
+        return self._weighed(("features", "both"))
 
-    def _logits(self, sources: tuple[str, ...] | None = None) -> np.ndarray:
+    def _weighed(self, sources: tuple[str, ...] | None = None) -> np.ndarray:
         logits = np.zeros((len(self.graph), len(self.seeds.classes)), np.float32, order="F")
         weights = self._inference.weights.astype(np.float32)
         for kind, weight, table in zip(self._problem.kinds, weights, self._tables, strict=True):

@@ -32,7 +32,7 @@ def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Sc
             resolution *= 3  # in the end every node stays alone
             finer = descend(nodes, stream, resolution, thorough=thorough)
         enough = list({partition.k: partition for partition in enough}.values())[-_SCALES:]
-        start = best_of([_absorb_smallest(nodes, partition, n) for partition in enough])
+        start = best_of([absorb_smallest(nodes, partition, n) for partition in enough])
         if start.evidence > 0:  # finer scales that only cut up chance would mislead
             enough = [each for each in enough if each.evidence >= _SOUND * start.evidence]
         return scales, enough or [start], start
@@ -43,7 +43,7 @@ def divide(nodes: Level, n: int, stream: np.ndarray) -> tuple[Partition, list[Sc
     return Partition.on(nodes, labels), scales[0]
 
 
-def _absorb_smallest(nodes: Level, partition: Partition, n: int) -> Partition:
+def absorb_smallest(nodes: Level, partition: Partition, n: int) -> Partition:
     """Join the smallest communities to their closest neighbours until `n` are left."""
     labels, groups = partition.labels, merged(nodes, partition.labels, partition.k)
     while (count := len(groups.sizes)) > n:

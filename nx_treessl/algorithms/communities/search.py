@@ -7,7 +7,7 @@ import numpy as np
 from ...linalg.traversal import traverse
 from ...runtime.progress import report
 from .descent import descend
-from .given_count import divide
+from .given_count import absorb_smallest, divide
 from .levels import Level, first_level
 from .membership import Membership, weigh_membership
 from .moves import improve
@@ -33,7 +33,9 @@ def search(nodes: Level, stream: np.ndarray, modular: float = 0.0) -> Found:
     resolution, partition = choose_scale(scales, modular)
     resolution = min(resolution, partition.resolution)
     improved = Partition.of(*improve(nodes, partition.labels, resolution, stream))
-    partition = best_of([improved, partition])
+    # The scale is chosen by now, so a pass that only merges good communities is no gain.
+    if improved.k >= partition.k or partition.evidence <= max(improved.evidence, 0):
+        partition = best_of([improved, partition])
     if partition.evidence <= 0 and not modular:
         partition = _retry_by_votes(nodes, partition, scales, stream)
     membership = weigh_membership(nodes, partition, keep=False).by_size()
@@ -62,5 +64,9 @@ def _retry_by_votes(
     for _ in range(0 if nodes.links.is_large else _RETRIES):  # they would double the time
         again = Partition.of(*improve(nodes, voted(partition), _FAINT_RESOLUTION, stream))
         partition = best_of([partition, again])
-    coarsest = [each for _, each in scales if each.k > scales[-1].partition.k][-1:]
-    return best_of([partition, *(Partition.on(nodes, voted(each)) for each in coarsest)])
+    components = scales[-1].partition.k
+    starts = [each for _, each in scales if each.k > components][-1:]
+    if starts and starts[0].k > components + 1 and not nodes.links.is_large:
+        # The descent may have gone from many groups to one in a single step.
+        starts.append(absorb_smallest(nodes, partition, components + 1))
+    return best_of([partition, *(Partition.on(nodes, voted(each)) for each in starts)])

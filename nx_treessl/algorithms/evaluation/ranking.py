@@ -79,7 +79,7 @@ def evaluate_ranking(
     for hidden, logs in cross_validate(seeds, folds, seed, lambda rest: likeness(rest.nodes)):
         depths[hidden] = share_above(logs[seeds.nodes[hidden]], logs[others])
     share = next(iter(checked_shares(known["class_shares"]).values()), None)
-    ranks = (depths * len(others)).astype(int) + 1
+    ranks = (depths * len(others)).round(1).astype(int) + 1  # ties count half
     return RankingEvaluation(
         ranks=dict(zip(graph.names(seeds.nodes), ranks.tolist(), strict=True)),
         auc=float(1 - depths.mean()),
