@@ -2,13 +2,14 @@
 
 Three rounds ask for one node per class each; `classify` judges both. A third of the nodes
 are excluded anew in each repeat, so that the repeats differ.
-Usage: python benchmarks/suggestions.py FOLDER
+Usage: python benchmarks/suggestions.py GRAPHS [--priors FOLDER]
 """
 
-import sys
+import argparse
 
 import numpy as np
 import pandas as pd
+import priors
 from inputs import accuracy, real_graphs
 
 import nx_treessl as ts
@@ -53,8 +54,13 @@ def measure(labelled):
 
 
 if __name__ == "__main__":
-    table = pd.DataFrame(
-        {g.name: measure(g) for g in real_graphs(sys.argv[1]) if neighbours_agree(g)}
-    ).T
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    priors.add_option(parser)
+    args, scores = parser.parse_args(), {}
+    for one in filter(neighbours_agree, real_graphs(args.folder)):
+        with priors.without(one.name, args.priors):
+            scores[one.name] = measure(one)
+    table = pd.DataFrame(scores).T
     table.loc["mean"] = table.mean()
     print(table.round(1).to_string())

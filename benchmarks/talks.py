@@ -1,15 +1,16 @@
 """The two talks' experiments: tables on stdout, and plots in docs/images.
 
-Usage: python benchmarks/talks.py FOLDER
+Usage: python benchmarks/talks.py GRAPHS [--priors FOLDER]
 """
 
-import sys
+import argparse
 from itertools import product
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
+import priors
 from inputs import Labelled, accuracy, draw_labels, read_folder
 from timing import heading, row
 
@@ -104,6 +105,10 @@ def precision_against_alpha(folder):
 
 
 if __name__ == "__main__":
-    IMAGES.mkdir(exist_ok=True)
-    web_spam(sys.argv[1])
-    precision_against_alpha(sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    priors.add_option(parser)
+    args = parser.parse_args()
+    with priors.without("webspam", args.priors):
+        web_spam(args.folder)
+    precision_against_alpha(args.folder)

@@ -8,6 +8,7 @@ from graphs import dense_weights, first_of_each, planted, random_graph, random_l
 import nx_treessl as ts
 from nx_treessl.algorithms.automatic import holdout
 from nx_treessl.algorithms.automatic.evidence import KINDS, Kind
+from nx_treessl.linalg import csr
 from nx_treessl.prediction import model
 
 
@@ -53,6 +54,15 @@ def test_neighbours_that_tend_to_differ():
     assert share_right(prediction, truth) > 0.95
     weights = prediction.method["weights"]
     assert weights["roles"] > weights["pagerank"]
+
+
+@pytest.mark.parametrize(("inside", "between"), [(0.06, 0.005), (0.005, 0.06)])
+def test_a_large_graph_looks_for_roles_only_if_it_must(monkeypatch, inside, between):
+    monkeypatch.setattr(csr, "PARALLEL_ENTRIES", 1000)
+    G, truth = planted([150, 150], inside, between)
+    prediction = ts.classify(G, first_of_each(truth, 30), seed=0)
+    assert share_right(prediction, truth) > 0.95
+    assert ("roles" in prediction.method["weights"]) == (between > inside)
 
 
 def test_direction_is_used():

@@ -66,9 +66,9 @@ def test_bad_rows_are_named(X, options, cause):
         ts.similarity_graph(X, **options)
 
 
-@pytest.mark.parametrize("spread", [1, 50])
+@pytest.mark.parametrize("spread", [0.02, 1, 50])
 def test_the_approximate_search_finds_nearly_all_neighbours(monkeypatch, spread):
-    X = make_blobs(6000, 21, centers=30, cluster_std=spread, random_state=0)[0]
+    X = make_blobs(6000, 21, centers=6 if spread < 1 else 30, cluster_std=spread, random_state=0)[0]
     squares, exact = neighbours.nearest(X, 10)
     monkeypatch.setattr(neighbours, "_EXACT_ROWS", 1000)
     found_squares, found = neighbours.nearest(X, 10)

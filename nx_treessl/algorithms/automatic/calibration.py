@@ -19,7 +19,7 @@ from .shares import Shares, offsets_for
 _UNSEEN = 0.3
 # With few labels, whole regions can be wrong together, however sure each node looks. So no node's
 # chance of error is below this share of the mean; the share falls once more labels are tested.
-_BLIND_ERRORS, _FEW_TESTED = 0.33, 70
+_BLIND_ERRORS, _FEW_TESTED = 0.42, 70
 # With hardly any labels tested, that floor rises toward the mean itself, up to this. With none it
 # is this, since a graph may have clear clusters that are not its classes.
 _UNPROVEN, _HARDLY_ANY = 0.101, 15
