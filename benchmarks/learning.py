@@ -132,7 +132,7 @@ def logistic(W, X, labels):
 
 
 def networks(args):
-    """Also draws the README's chart."""
+    """Also draws the README's chart. Poisson learning is left out: it needs a connected graph."""
     from networks import appnp, gcn
 
     methods = {
@@ -141,7 +141,6 @@ def networks(args):
         "GCN": gcn,
         "APPNP": appnp,
         "Logistic regression": logistic,
-        "GraphLearning, Poisson": lambda W, _, labels: PEERS["graphlearning_poisson"](W, labels),
         "scikit-network, PageRank": lambda W, _, labels: PEERS["sknetwork_pagerank"](W, labels),
         "NetworkX, harmonic": lambda W, _, labels: PEERS["networkx_harmonic"](W, labels),
     }

@@ -33,6 +33,8 @@ def measure(labelled):
         return {int(v): int(classes[v]) for v in nodes}
 
     def score(nodes):
+        if len(set(classes[nodes])) == 1:
+            return 100 * accuracy(np.full(len(classes), classes[nodes[0]]), classes, nodes)
         prediction = ts.classify(graph, labels_of(nodes), seed=0)
         return 100 * accuracy(
             np.array(prediction.classes)[prediction.class_index], classes, labels_of(nodes)

@@ -9,7 +9,7 @@ from .linalg.csr import Csr
 from .linalg.mirror import transposed
 from .linalg.overlap import edge_overlaps, overlap_cost
 from .linalg.spectrum import leading_eigenpairs
-from .linalg.walk import walk
+from .linalg.walk import push, walk
 
 _TRIANGLE_BOOST = 5  # an edge whose ends share all their neighbours counts six times
 _HUB_DAMPING = 0.3  # an edge is divided by this power of each end's degree
@@ -48,6 +48,10 @@ class Links(NamedTuple):
     def total(self, values: np.ndarray) -> np.ndarray:
         """The weighted sum of `values` over each node's neighbours."""
         return walk(self.matrix, values, self.to_mean * self.degrees)
+
+    def sent_from(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """What each node receives if a few `nodes` send their rows of `values` along their links."""
+        return push(self.matrix, nodes, values[nodes] * self.to_mean[nodes] * self.degrees[nodes])
 
     def smooth(self, values: np.ndarray, steps: int, alpha: Any) -> np.ndarray:
         """Repeat ``x = alpha * mean(x) + (1 - alpha) * values``; `alpha` may be a column."""

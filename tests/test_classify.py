@@ -3,12 +3,14 @@ import tracemalloc
 import networkx as nx
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from graphs import dense_weights, first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
 from nx_treessl.algorithms.automatic import holdout
 from nx_treessl.algorithms.automatic.evidence import KINDS, Kind
 from nx_treessl.linalg import csr
+from nx_treessl.links import Links
 from nx_treessl.prediction import model
 
 
@@ -57,12 +59,21 @@ def test_neighbours_that_tend_to_differ():
 
 
 @pytest.mark.parametrize(("inside", "between"), [(0.06, 0.005), (0.005, 0.06)])
-def test_a_large_graph_looks_for_roles_only_if_it_must(monkeypatch, inside, between):
+def test_the_shortcuts_for_large_graphs_find_communities_and_roles(monkeypatch, inside, between):
     monkeypatch.setattr(csr, "PARALLEL_ENTRIES", 1000)
     G, truth = planted([150, 150], inside, between)
     prediction = ts.classify(G, first_of_each(truth, 30), seed=0)
     assert share_right(prediction, truth) > 0.95
-    assert ("roles" in prediction.method["weights"]) == (between > inside)
+
+
+@pytest.mark.parametrize("faint", [1, 1e-20])
+def test_sending_from_a_few_nodes_is_a_product_with_the_transpose(faint):
+    rng = np.random.default_rng(0)
+    W = rng.random((30, 30)) * (rng.random((30, 30)) < 0.3)
+    W[5] *= faint
+    nodes, values = np.array([2, 3, 17]), rng.random((30, 3), np.float32)
+    links = Links.of(csr.Csr.from_scipy(sp.csr_array(W)))
+    np.testing.assert_allclose(links.sent_from(nodes, values), W[nodes].T @ values[nodes], 1e-5)
 
 
 def test_direction_is_used():

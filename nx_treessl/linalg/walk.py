@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.jit import compiled
-from .csr import Csr
+from .csr import Csr, weight_at
 from .lanes import load, new_block, store, width_of
 from .product import gather
 
@@ -38,6 +38,23 @@ def walk(
             x = following
         _separate(x, result.T[columns])
     return result
+
+
+def push(matrix: Csr, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """``matrix[rows].T @ values``, at the cost of just those rows. The result is column-major."""
+    columns = np.zeros((values.shape[1], matrix.n), np.float32)
+    at, column = np.nonzero(values)
+    _push(matrix, rows[at], np.ascontiguousarray(column), values[at, column], columns)
+    return columns.T
+
+
+@compiled
+def _push(
+    matrix: Csr, rows: np.ndarray, columns: np.ndarray, values: np.ndarray, out: np.ndarray
+) -> None:
+    for at in range(len(rows)):
+        for entry in range(matrix.indptr[rows[at]], matrix.indptr[rows[at] + 1]):
+            out[columns[at], matrix.indices[entry]] += values[at] * weight_at(matrix, entry)
 
 
 def _or_empty(values: np.ndarray | None) -> np.ndarray:

@@ -71,8 +71,10 @@ def hold_out(inputs: Inputs, seeds: Seeds, seed: int) -> Findings:
     waiting = {at: Trial(inputs, seeds.only(~fold), spectrum) for at, fold in enumerate(folds)}
     if folds and graph.adjacency.is_large:
         each(first_guess, [whole, waiting[0]], parallel=side_by_side)
-        if _links_suffice(waiting[0], seeds.only(folds[0])):
-            kinds = [kind for kind in kinds if not kind.last_resort]
+        are_alike = _first_guess_holds(waiting[0], seeds.only(folds[0]))
+        whole.known_alike = are_alike
+        for number in waiting:
+            waiting[number].known_alike = are_alike
     results = in_order(run, range(len(folds) + 1), parallel=side_by_side)
     *parts, tables = tracked("Weighing the evidence", results, len(folds) + 1)
     if not folds:
@@ -115,7 +117,7 @@ def plan_folds(inputs: Inputs, seeds: Seeds, seed: int) -> list[np.ndarray]:
     return [spare & (fold == number) for number in np.unique(fold[spare])][:trials]
 
 
-def _links_suffice(trial: Trial, hidden: Seeds) -> bool:
+def _first_guess_holds(trial: Trial, hidden: Seeds) -> bool:
     right = np.mean(first_guess(trial)[hidden.nodes].argmax(axis=1) == hidden.labels)
     chance = np.bincount(hidden.labels).max() / len(hidden.labels)
     return bool(right - chance > _SUFFICIENT_SKILL * (1 - chance))

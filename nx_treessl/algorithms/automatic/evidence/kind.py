@@ -23,8 +23,6 @@ class Kind(NamedTuple):
     table: Callable[[Trial], np.ndarray]  # nodes × classes, float32
     # If true, it is used only where hidden labels can vouch for it.
     needs_check: bool = False
-    # If true, it is slow, and a large graph is spared it where linked nodes prove to be alike.
-    last_resort: bool = False
     applies: Callable[[Inputs], bool] = lambda _: True
     # The Gaussian prior of its weight, until prior.json has a fitted one.
     mean: float = 0.05

@@ -15,13 +15,14 @@ _OUT, _IN = 0, 1
 
 @shared
 def _adjacent(trial: Trial) -> np.ndarray:
-    return trial.plain.total(trial.marks())
+    return trial.plain.sent_from(trial.seeds.nodes, trial.marks())
 
 
 @shared
 def _directed(trial: Trial) -> list[np.ndarray]:
     """The seeds that each node links to, and those that link to it."""
-    return [links.total(trial.marks()) for links in trial.inputs.views.directions]
+    directions, marks = trial.inputs.views.directions, trial.marks()
+    return [links.sent_from(trial.seeds.nodes, marks) for links in directions[::-1]]
 
 
 @shared
@@ -35,7 +36,7 @@ def _adjacent_votes(trial: Trial) -> np.ndarray:
 
 
 def _close_seeds(trial: Trial) -> np.ndarray:
-    return _log_ratio(trial.plain.total(trial.marks() / trial.plain.degrees))
+    return _log_ratio(trial.plain.sent_from(trial.seeds.nodes, trial.marks() / trial.plain.degrees))
 
 
 # Each of the directed kinds is what direction adds to its undirected twin.

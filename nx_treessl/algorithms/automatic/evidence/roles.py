@@ -7,7 +7,7 @@ from ....links import views_of
 from .kind import Kind
 from .tables import TINY, centred, directions
 from .trial import Trial
-from .walks import guess_from
+from .walks import first_guess, guess_from
 
 _WALKS, _ROUNDS = 3, 4
 
@@ -35,7 +35,10 @@ def _degree_profile(graph: PreparedGraph) -> tuple[np.ndarray, np.ndarray]:
 
 def _block_model(trial: Trial) -> np.ndarray:
     """A few rounds of fitting which classes link with which."""
-    guess = guess_from(trial, directions(_even_walks(trial), trial.n_reachable))
+    if trial.known_alike:  # then the first guess is as good a start, and saves most of the time
+        guess = first_guess(trial).copy(order="F")
+    else:
+        guess = guess_from(trial, directions(_even_walks(trial), trial.n_reachable))
     for _ in range(_ROUNDS - 1):
         likelihood = _link_likelihood(trial, guess)
         guess += guess_from(trial, directions(likelihood, trial.n_reachable))
@@ -77,6 +80,5 @@ KINDS = [
         "links",
         _block_model,
         needs_check=True,
-        last_resort=True,
     ),
 ]

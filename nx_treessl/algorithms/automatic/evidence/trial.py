@@ -88,6 +88,7 @@ class Trial:
         self.counts = np.bincount(seeds.labels, minlength=len(seeds.classes))
         self.reachable = seeds.reachable(inputs.graph.component)
         self.n_reachable = int(np.count_nonzero(self.reachable))
+        self.known_alike = False  # whether hidden seeds have shown that linked nodes are alike
         self.shared: dict[Any, Any] = {}
 
     @property
