@@ -34,7 +34,7 @@ docs: $(VENV)/has-dev
 release-check: $(VENV)/has-dev
 	$(BIN)/python .ci/release.py $(NEWEST_PYTHON)
 
-# DATA is a folder of labelled graphs, as docs/figures.md describes.
+# DATA is the folder GRAPHS that docs/figures.md describes.
 bench: $(VENV)/has-bench
 	$(BIN)/python benchmarks/races.py $(DATA) $(ARGS)
 

@@ -50,7 +50,7 @@ class Links(NamedTuple):
         return walk(self.matrix, values, self.to_mean * self.degrees)
 
     def sent_from(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """What each node receives if a few `nodes` send their rows of `values` along their links."""
+        """What each node gets if a few `nodes` send their rows of `values` along their links."""
         return push(self.matrix, nodes, values[nodes] * self.to_mean[nodes] * self.degrees[nodes])
 
     def smooth(self, values: np.ndarray, steps: int, alpha: Any) -> np.ndarray:
