@@ -13,6 +13,14 @@ import pyarrow as pa
 from ..runtime.errors import InputError
 
 
+def from_bytes(data: bytes) -> Any:
+    """A copy that Arrow owns. Its readers' threads may hold their input after they return, and
+    one that lets go of a Python object while Python is exiting aborts the process."""
+    buffer = pa.allocate_buffer(len(data))
+    memoryview(buffer).cast("B")[:] = data
+    return buffer
+
+
 def from_numpy(values: np.ndarray) -> Any:
     """A flat array of numbers or booleans."""
     data = np.packbits(values, bitorder="little") if values.dtype == bool else values

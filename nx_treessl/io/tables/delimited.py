@@ -15,6 +15,7 @@ import pyarrow.csv
 from ...columns.cells import is_number
 from ...report import Report
 from ...runtime.errors import InputError, Option
+from ..arrow import from_bytes
 from ..source import Source
 from .table import COMMENT, HEAD_ROWS, IsHeader, Table, filled, find_start, from_rows
 
@@ -102,7 +103,7 @@ def _read_regular(data: bytes, delimiter: str, is_header: IsHeader) -> Table | N
     names = [str(number) for number in range(len(first_row))]
     try:
         parsed = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)[offset:]),
+            pa.BufferReader(from_bytes(data)[offset:]),
             pyarrow.csv.ReadOptions(column_names=names, block_size=2**22),
             pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=quoted),
             pyarrow.csv.ConvertOptions(

@@ -9,6 +9,7 @@ import pyarrow.dataset as ds
 
 from ...runtime.errors import InputError
 from ...runtime.memory import require_memory
+from ..arrow import from_bytes
 from ..limits import check_unpacked
 from ..source import Source, note_as_read, parsed_as
 from .table import Table
@@ -17,7 +18,7 @@ _READ_AT_ONCE = 2**28  # bytes; of a larger table, only the columns in use are r
 
 
 def read_parquet(source: Source) -> Table:
-    dataset = open_dataset(str(source.path) if source.path else pa.py_buffer(source.data))
+    dataset = open_dataset(str(source.path) if source.path else from_bytes(source.data))
     with parsed_as("Parquet"):
         groups = [group for part in dataset.get_fragments() for group in part.row_groups]
     rows, unpacked = sum(g.num_rows for g in groups), sum(g.total_byte_size for g in groups)
