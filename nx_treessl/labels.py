@@ -27,7 +27,7 @@ class FileLabels(dict[Hashable, Any]):
     unlabelled : int
         The number of rows that name a node and no class.
     columns : dict
-        The names of the ``"node"`` and ``"class"`` columns.
+        The names of the ``"node"`` column and any ``"class"`` column.
     """
 
     absent: list[str]

@@ -195,12 +195,27 @@ def test_labels_for_absent_nodes_are_counted_and_named():
         ("node,class\nx,", "no labels"),
         ("node,p,q\nx,1,2", "class_column="),
         ("node,class\nx,Spam\ny,spam", "ignore_case="),
-        ("x\ny", "two columns"),
+        ("class\nx\ny", "one column"),
+        ("x\ny\ny\nx", "one column"),
+        ("node", "one column"),
+        ("p\nq\nr", "no row names a node"),
+        ("node class\nx\ny", "no labels"),
     ],
 )
 def test_bad_labels_name_the_cause(text, cause):
     with pytest.raises(ts.InputError, match=cause):
         labels(text, read("x,y"))
+
+
+@pytest.mark.parametrize("above", ["", "who\n", "full name\n", "Known cases so far\n\n"])
+@pytest.mark.parametrize("names", [("7", "3"), ("Ann", "Bo Li"), ("Ann Lee", "Bo van Dam")])
+def test_a_plain_list_is_examples_of_one_class(above, names):
+    graph = nx.path_graph([*names, "Cy", "Bo"])
+    assert labels(above + "\n\n".join(names), graph) == dict.fromkeys(names, "listed")
+
+
+def test_a_few_classes_among_bare_nodes_are_no_list():
+    assert labels("y a\nx\nz", nx.path_graph("xyz")) == {"y": "a"}
 
 
 def test_the_case_of_classes_can_be_settled():

@@ -21,7 +21,9 @@ from .source import File, Source
 from .tables import open_table
 from .tables.matching import NodeFinder, first_few, way_shown
 from .tables.names import tidy
-from .tables.table import Purpose, Table
+from .tables.table import HEAD_ROWS, Purpose, Table, filled
+
+_LISTED = "listed"  # the class of the nodes in a plain list
 
 _FOR_LABELS = Purpose(
     is_labels_header, lambda table: is_labels_header(table.row(0)), ("labels", "classes", "seeds")
@@ -50,7 +52,8 @@ def read_labels(
 
     Rows name nodes by id or by a unique display name, as text. Rows with no class are skipped.
     Rows for nodes that are not in the graph are left out with a warning. No option is needed
-    unless the file is ambiguous, and then the error names the option.
+    unless the file is ambiguous, and then the error names the option. A plain list of nodes is
+    taken as examples of one class, "listed".
 
     Parameters
     ----------
@@ -76,7 +79,7 @@ def read_labels(
     dict
         Node → class, the classes as text. Its attribute ``absent`` lists the names that were
         left out, ``unlabelled`` counts the rows with no class, and ``columns`` names the
-        ``"node"`` and ``"class"`` columns.
+        ``"node"`` column and any ``"class"`` column.
 
     Raises
     ------
@@ -101,9 +104,11 @@ def read_labels(
         sheet=sheet,
     )
     with file.errors_prefixed():
-        labels = _labels(
-            open_table(file, identify(file, None), options, _FOR_LABELS), finder, options
-        )
+        kind = identify(file, None)
+        table = open_table(file, kind, options, _FOR_LABELS)
+        if delimiter is None and _splits_a_list(table, finder):
+            table = open_table(file, kind, options._replace(delimiter="\t"), _FOR_LABELS)
+        labels = (_labels if len(table.names) > 1 else _listed)(table, finder, options)
     if labels.absent:
         message = (
             f"{file.name}: left out {len(labels.absent):,} of its rows, for nodes that are not "
@@ -113,9 +118,32 @@ def read_labels(
     return labels
 
 
+def _splits_a_list(table: Table, finder: NodeFinder) -> bool:
+    """Whether spaces were taken for delimiters, when they are inside names or a title."""
+    if table.report.delimiter != " " or is_labels_header(table.row(0)):
+        return False
+    rows = [table.row(at) for at in range(min(len(table), HEAD_ROWS))]
+    is_name = [finder.find(" ".join(row).strip()) is not None for row in rows]
+    others = (row for row, named in zip(rows, is_name, strict=True) if not named)
+    return any(is_name) and not any(
+        filled(row) > 1 and finder.find(row[0]) is not None for row in others
+    )
+
+
+def _listed(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
+    table = table.below_header(options.header, [options.node_column], find=finder.find)
+    table = table.only(np.array([bool(cell.strip()) for cell in table.cells(0)], bool))
+    (nodes,) = table.sample().columns
+    # A column of class numbers names nodes too, but the same few again and again.
+    repeats = 2 * len(nodes.values) <= nodes.n_filled
+    if options.class_column is not None or nodes.names_classes or repeats:
+        raise InputError("it has one column; labels need two, the node and its class")
+    labels = _match(table, nodes, [_LISTED] * len(table), finder, options)
+    labels.unlabelled, labels.columns = 0, {"node": str(nodes.name)}
+    return labels
+
+
 def _labels(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
-    if len(table.names) < 2:
-        raise InputError("a labels file needs two columns: the node and its class")
     asked = options.node_column, options.class_column
     table = table.below_header(options.header, asked, find=finder.find)
     table.check_widths()

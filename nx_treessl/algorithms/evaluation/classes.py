@@ -44,7 +44,8 @@ class Evaluation:
         Class → its share of the graph, as given or estimated.
     precision, recall, average_precision : dict
         By tested class. Both precisions are for `class_shares`, and not for the labels' shares.
-        Precision is 0 for a class that is never predicted.
+        Precision is 0 for a class that is never predicted. From a handful of labels, the average
+        precision of a near-perfect ranking comes out low.
     confusion : pandas.DataFrame
         Counts, with a row for each given class and a column for each predicted one. A last
         column, None, appears if some node was unreachable.
