@@ -70,9 +70,9 @@ def _read(
     stored = piece.to_table(schema=schema, columns=fields)
     table = table_of(list(map(decoded, stored.columns)), fields, len(stored), start)
     rows = read_edge_rows(table, range(len(fields)), options, lambda: is_hierarchy)
-    names = np.array(rows.names.to_pylist(), object)
-    cells = [names[rows.source], names[rows.target], rows.weights][: len(fields)]
-    return pd.DataFrame(dict(enumerate(cells)))
+    names = pd.CategoricalDtype(rows.names.to_pandas())
+    ends = [pd.Categorical.from_codes(end, dtype=names) for end in (rows.source, rows.target)]
+    return pd.DataFrame(dict(enumerate([*ends, rows.weights][: len(fields)])))
 
 
 def _merged(ignore_case: bool | None, names: Sequence[Hashable]) -> Merged:
