@@ -21,7 +21,8 @@ _UNSEEN = 0.3
 # chance of error is below this share of the mean; the share falls once more labels are tested.
 _BLIND_ERRORS, _FEW_TESTED = 0.42, 70
 # With hardly any labels tested, that floor rises toward the mean itself, up to this. With none it
-# is this, since a graph may have clear clusters that are not its classes.
+# is this, which keeps every call just below the 0.9 that people take as sure, since a graph may
+# have clear clusters that are not its classes.
 _UNPROVEN, _HARDLY_ANY = 0.101, 15
 _SCALES, _BISECTIONS = (0.05, 7.0), 10
 
