@@ -21,7 +21,7 @@ from .source import File, Source
 from .tables import open_table
 from .tables.matching import NodeFinder, first_few, way_shown
 from .tables.names import tidy
-from .tables.table import HEAD_ROWS, Purpose, Table, filled
+from .tables.table import HEAD_ROWS, Purpose, Table, as_text, filled, filled_rows
 
 _LISTED = "listed"  # the class of the nodes in a plain list
 
@@ -108,7 +108,9 @@ def read_labels(
         table = open_table(file, kind, options, _FOR_LABELS)
         if delimiter is None and _splits_a_list(table, finder):
             table = open_table(file, kind, options._replace(delimiter="\t"), _FOR_LABELS)
-        labels = (_labels if len(table.names) > 1 else _listed)(table, finder, options)
+        table = table.below_header(header, (node_column, class_column), find=finder.find)
+        read = _labels if len(table.names) > 1 else _listed
+        labels = read(table, finder, options)
     if labels.absent:
         message = (
             f"{file.name}: left out {len(labels.absent):,} of its rows, for nodes that are not "
@@ -131,8 +133,7 @@ def _splits_a_list(table: Table, finder: NodeFinder) -> bool:
 
 
 def _listed(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
-    table = table.below_header(options.header, [options.node_column], find=finder.find)
-    table = table.only(np.array([bool(cell.strip()) for cell in table.cells(0)], bool))
+    table = table.only(filled_rows(as_text(table.columns[0])))
     (nodes,) = table.sample().columns
     # A column of class numbers names nodes too, but the same few again and again.
     repeats = 2 * len(nodes.values) <= nodes.n_filled
@@ -144,8 +145,6 @@ def _listed(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
 
 
 def _labels(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
-    asked = options.node_column, options.class_column
-    table = table.below_header(options.header, asked, find=finder.find)
     table.check_widths()
     if {"node", "class", "seed"} <= set(table.names):  # an export, whose text is exact
         missing = "" if options.missing is None else options.missing

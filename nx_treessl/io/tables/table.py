@@ -53,7 +53,7 @@ class Table:
 
     @classmethod
     def of(cls, columns: list[Any], where: Callable[[int], str], above: Sequence[Row]) -> "Table":
-        while columns and not (columns[-1][0].as_py() or _filled_rows(columns[-1]).any()):
+        while columns and not (columns[-1][0].as_py() or filled_rows(columns[-1]).any()):
             columns = columns[:-1]
         names = [str(number + 1) for number in range(len(columns))]
         lines = [" ".join(row) for row in above if filled(row)]
@@ -119,7 +119,7 @@ class Table:
         """Raise if a row has more cells than the first, as when a comma was not quoted."""
         if self.width is None:
             return
-        extra = np.logical_or.reduce([_filled_rows(c) for c in self.columns[self.width :]])
+        extra = np.logical_or.reduce([filled_rows(c) for c in self.columns[self.width :]])
         for row in np.flatnonzero(extra).tolist():
             if not COMMENT.match(self.row(row)[0]):
                 first = "the header" if self.has_header else "the first row"
@@ -152,7 +152,7 @@ def as_text(column: Any) -> Any:
         raise InputError(f"a column of {column.type} cannot be read as text") from None
 
 
-def _filled_rows(column: Any) -> np.ndarray:
+def filled_rows(column: Any) -> np.ndarray:
     return to_numpy(pc.utf8_length(pc.utf8_trim_whitespace(column))) > 0
 
 
