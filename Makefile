@@ -12,7 +12,7 @@ demo: $(VENV)/has-core
 	$(BIN)/nx-treessl demo
 
 test: $(VENV)/has-dev
-	@$(BIN)/python tests/browser.py
+	@$(BIN)/python tests/support/browser.py
 	$(BIN)/pytest -q -rs $(ARGS)
 
 check: $(VENV)/has-dev
@@ -25,7 +25,7 @@ check: $(VENV)/has-dev
 LOOPS = generalized trees graph_kernel hard_graphs classify backend prepare community_kernels \
 	communities layout reading_tables
 bounds-check: $(VENV)/has-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(LOOPS:%=tests/test_%.py)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(foreach name,$(LOOPS),$(shell find tests -name test_$(name).py))
 
 docs: $(VENV)/has-dev
 	$(BIN)/mkdocs build --strict

@@ -11,12 +11,12 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT / "tests/support"))
 
 from browser import NO_BACKGROUND_TRAFFIC, Person, Server, chromium  # noqa: E402
 
 # It needs an extra, which the other checks cover. The app's tests leave themselves out.
-NOT_CORE = ("test_cluster.py",)
+NOT_CORE = ("cluster",)
 
 
 def run(*command, **options):

@@ -20,7 +20,7 @@ from timing import duration, heading, row
 import nx_treessl as ts
 
 ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT / "tests/support"))
 
 from browser import CANVAS, NEXT_FRAME, NO_BACKGROUND_TRAFFIC, Person, Server, chromium  # noqa: E402
 

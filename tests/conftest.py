@@ -7,7 +7,7 @@ from browser import NO_BACKGROUND_TRAFFIC, Person, Server, chromium
 from graphs import planted
 
 if not find_spec("streamlit") and not os.environ.get("REQUIRE_ALL_TESTS"):
-    collect_ignore_glob = ["test_app*.py"]  # they need the app extra even to be imported
+    collect_ignore_glob = ["app"]  # they need the app extra even to be imported
 
 
 def needs(available, reason):

@@ -164,7 +164,7 @@ def test_a_saved_graph_is_mapped_not_copied(here):
 
 
 def test_a_graph_stored_in_format_1_opens():
-    graph = ts.read_graph(Path(__file__).parent / "stored/work-1/graph-1.treessl")
+    graph = ts.read_graph(Path(__file__).parents[1] / "stored/work-1/graph-1.treessl")
     assert graph.display_names == ("A", "B", "C", "D")
     expected = [("Ada", "Bo", 2), ("Bo", "Ada", 1), ("Bo", "Cy", 0.5), ("Cy", "Di", 1)]
     assert list(graph.to_networkx().edges(data="weight")) == expected

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("home")
 
 def stored(version, /, **changes):
     """A session on a copy of the work that is kept from a released format."""
-    shutil.copytree(Path(__file__).parent / "stored" / f"work-{version}", store.folder(TOKEN))
+    shutil.copytree(Path(__file__).parents[1] / "stored" / f"work-{version}", store.folder(TOKEN))
     if changes:
         record = store.folder(TOKEN) / "work.json"
         record.write_text(json.dumps(json.loads(record.read_text()) | changes))

@@ -185,6 +185,6 @@ def test_a_date_on_an_edge_is_saved_as_text():
 
 
 def test_a_graph_stored_in_format_2_opens_whole():
-    G = exported(ts.read_graph(Path(__file__).parent / "stored/graph-2.treessl"), "graphml")
+    G = exported(ts.read_graph(Path(__file__).parents[1] / "stored/graph-2.treessl"), "graphml")
     assert listed(G.edges(data=True)) == listed(TIES)
     assert {"age": 7, "zip": "01001", "x": 1, "size": 11}.items() <= G.nodes["b"].items()

@@ -12,8 +12,8 @@ import pytest
 import scipy.io
 import scipy.sparse as sp
 from graphs import dense_weights, random_graph
+from saved_tables import SAVED
 from tables import edges, labels, read, written
-from test_reading_tables import SAVED
 
 import nx_treessl as ts
 

@@ -15,7 +15,7 @@ from test_writing import awkward_prediction
 
 import nx_treessl as ts
 
-PARSERS = Path(__file__).parent / "gephi_lite"
+PARSERS = Path(__file__).parents[1] / "gephi_lite"
 
 
 def in_gephi_lite(prediction, kind):
