@@ -19,7 +19,7 @@ from .algorithms.tree_ensemble import tree_ensemble_predict
 from .algorithms.tree_kernel import resistance_tree_kernel, spanning_tree
 from .colours import class_colours
 from .graph import PreparedGraph
-from .prediction import Prediction
+from .prediction import Classification, Partition, Prediction, Scoring
 from .prediction.explanation import Explanation
 from .preparing import prepare
 from .runtime.errors import ConvergenceError, InputError, NodeTableError, TooLargeError
@@ -48,6 +48,7 @@ __all__ = [
     "METHODS",
     "SAMPLES",
     "AbsentNodesWarning",
+    "Classification",
     "ConvergenceError",
     "Drawing",
     "Evaluation",
@@ -58,9 +59,11 @@ __all__ = [
     "Method",
     "NoStructureWarning",
     "NodeTableError",
+    "Partition",
     "Prediction",
     "PreparedGraph",
     "RankingEvaluation",
+    "Scoring",
     "TooLargeError",
     "class_colours",
     "classify",

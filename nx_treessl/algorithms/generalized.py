@@ -11,7 +11,7 @@ from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.diffusion import Diffusion, diffuse
 from ..linalg.solution import Sources
-from ..prediction import Prediction
+from ..prediction import Scoring
 from ..prediction.model import Model, Outcome, require_room_for_scores
 from ..runtime.checks import check_number
 from ..runtime.errors import InputError
@@ -28,7 +28,7 @@ def generalized_ssl(
     balance: bool = True,
     tol: float = 1e-6,
     weight: Hashable = "weight",
-) -> Prediction:
+) -> Scoring:
     """Classify nodes by spreading the labels over the whole graph.
 
     The scores are
@@ -59,7 +59,7 @@ def generalized_ssl(
 
     Returns
     -------
-    Prediction
+    Scoring
         Its `scores` are F.
 
     Raises
@@ -93,7 +93,7 @@ def generalized_ssl(
         "tol": check_number("tol", tol, 0, 1),
     }
     graph = convert(G, weight)
-    return Prediction(Generalized(graph, encode(graph, labels), balance=bool(balance), **settings))
+    return Scoring(Generalized(graph, encode(graph, labels), balance=bool(balance), **settings))
 
 
 @dataclass(frozen=True, eq=False)

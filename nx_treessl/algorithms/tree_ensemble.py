@@ -10,7 +10,7 @@ from ..convert import convert
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.ranking import rank
-from ..prediction import Prediction
+from ..prediction import Scoring
 from ..prediction.model import Model, Outcome, require_room_for_scores
 from ..runtime.checks import RandomSeed, check_choice, check_integer, resolve_seed
 from ..runtime.progress import tracked
@@ -38,7 +38,7 @@ def tree_ensemble_predict(
     nodes: Iterable[Hashable] | None = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
-) -> Prediction:
+) -> Scoring:
     """Classify nodes on many spanning trees of the graph, and average the answers.
 
     On each tree, the harmonic learner keeps the seeds' classes and makes every other node
@@ -73,7 +73,7 @@ def tree_ensemble_predict(
 
     Returns
     -------
-    Prediction
+    Scoring
         Its `scores` are the mean harmonic values, or the shares of the votes.
 
     Examples
@@ -96,7 +96,7 @@ def tree_ensemble_predict(
     graph = convert(G, weight)
     seeds = encode(graph, labels)
     rows = None if nodes is None else np.unique(graph.positions(nodes))
-    return Prediction(TreeEnsemble(graph, seeds, *settings), rows)
+    return Scoring(TreeEnsemble(graph, seeds, *settings), rows)
 
 
 @dataclass(frozen=True, eq=False)

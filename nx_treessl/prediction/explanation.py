@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from ..runtime.display import Name, Share, html_summary, html_table
 from .model import Model, Outcome, Reasons
 
 _LISTED = 5
@@ -57,15 +58,28 @@ class Explanation:
     is_seed: bool
 
     def __repr__(self) -> str:
-        if self.label is None:
-            return f"{self.node!r} has no class: no path leads from it to a seed."
-        why = "as it was labelled" if self.is_seed else f"with confidence {self.confidence:.2f}"
-        lines = [f"{self.node!r} is {self.label!r}, {why}.", *self.reasons]
+        lines = [self._verdict(), *self.reasons]
         if self.shares:
             lines.append("Seeds that reach it most:")
         for seed, share in list(self.shares.items())[:_LISTED]:
             lines.append(f"  {share:6.1%}  {seed!r} ({self.seed_classes[seed]!r})")
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        scores = [(Name(label), Share(share)) for label, share in self.scores.items()]
+        seeds = [(Name(v), Name(self.seed_classes[v]), Share(s)) for v, s in self.shares.items()]
+        tables = (
+            (("class", "score"), scores),
+            (("seed", "class", "share"), seeds),
+        )
+        shown = (html_table(header, rows[:_LISTED], len(rows)) for header, rows in tables if rows)
+        return html_summary(self._verdict(), self.reasons, *shown)
+
+    def _verdict(self) -> str:
+        if self.label is None:
+            return f"{self.node!r} has no class: no path leads from it to a seed."
+        why = "as it was labelled" if self.is_seed else f"with confidence {self.confidence:.2f}"
+        return f"{self.node!r} is {self.label!r}, {why}."
 
 
 def explain_node(

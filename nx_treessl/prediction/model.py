@@ -66,6 +66,10 @@ class Model(ABC):
     def refit(self, seeds: Seeds) -> "Model":
         """The same method and settings on other seeds."""
 
+    def applied(self, G: Any, features: Any, prior: Any) -> "Model":
+        """The same labels, settings and all that was fitted, on a later graph."""
+        raise NotImplementedError
+
     @abstractmethod
     def influence(self, node: int) -> np.ndarray:
         """How much each seed adds to its own class's score at `node`, in any one unit."""

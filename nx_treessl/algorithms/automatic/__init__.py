@@ -18,7 +18,7 @@ from ...features import encode_features
 from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
 from ...links import views_of
-from ...prediction import Prediction
+from ...prediction import Classification
 from ...runtime.blas import serial_blas
 from ...runtime.checks import RandomSeed, resolve_seed
 from ...runtime.progress import report
@@ -37,7 +37,7 @@ def classify(
     class_shares: Mapping[Any, float] | None = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
-) -> Prediction:
+) -> Classification:
     """Give every node a class and a probability, from a few labels. There is nothing to tune.
 
     Each kind of evidence eⱼ (walks from the labelled nodes, the graph's shape, which classes link
@@ -71,7 +71,7 @@ def classify(
 
     Returns
     -------
-    Prediction
+    Classification
         Its `scores` and `confidence` are probabilities. Its `method` has the ``weights``, the
         main ``finding``, the ``class_shares``, and how each column of the ``features`` was
         used. A node gets None if it has no path to a labelled node and no features or prior
@@ -91,7 +91,7 @@ def classify(
     fixed, shares, graph = resolve_seed(seed), checked_shares(class_shares), convert(G, weight)
     seeds = encode(graph, labels)
     inputs = prepare_inputs(graph, seeds, features, prior, labels)
-    return Prediction(Classifier(inputs, seeds, shares, fixed))
+    return Classification(Classifier(inputs, seeds, shares, fixed))
 
 
 @serial_blas()

@@ -9,7 +9,7 @@ import numpy as np
 from ...convert import convert
 from ...features import encode_features
 from ...labels import Seeds
-from ...prediction import Prediction
+from ...prediction import Partition
 from ...runtime.checks import RandomSeed, check_integer, resolve_seed
 from ...runtime.errors import InputError
 from .levels import first_level
@@ -34,7 +34,7 @@ def find_communities(
     features: Any = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
-) -> Prediction:
+) -> Partition:
     """Divide a graph into communities, with no labels and no parameters to choose.
 
     Nodes are merged into ever larger groups as the resolution of modularity is lowered. The
@@ -56,11 +56,8 @@ def find_communities(
 
     Returns
     -------
-    Prediction
-        Its classes are 0, 1, … by falling size. Its `seeds` are a few typical members of each,
-        from which `with_labels` goes on by `classify`. Its `confidence` says how firmly each
-        node belongs. Its `method` has the ``modularity``, the ``other_counts`` that would also
-        fit well, and ``has_structure``.
+    Partition
+        Its classes are 0, 1, … by falling size.
 
     Warns
     -----
@@ -72,7 +69,7 @@ def find_communities(
     >>> found = ts.find_communities(nx.ring_of_cliques(3, 4), seed=0)
     >>> found.communities()
     {0: {0, 1, 2, 3}, 1: {4, 5, 6, 7}, 2: {8, 9, 10, 11}}
-    >>> round(found.method["modularity"], 2)
+    >>> round(found.modularity, 2)
     0.52
     """
     fixed, graph = resolve_seed(seed), convert(G, weight)
@@ -106,4 +103,4 @@ def find_communities(
         warnings.warn(message, stacklevel=2)
     typical = typical_members(nodes, labels, confidence)
     seeds = Seeds(typical, labels[typical].astype(np.int64), tuple(range(scores.shape[1])))
-    return Prediction(Communities(graph, seeds, membership, scales, is_real, encoded, fixed))
+    return Partition(Communities(graph, seeds, membership, scales, is_real, encoded, fixed))

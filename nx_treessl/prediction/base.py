@@ -1,0 +1,290 @@
+"""What every result with one class for each node has."""
+
+from collections import Counter
+from collections.abc import (
+    Hashable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..graph import LocalEdges
+from ..labels import encode
+from ..linalg.csr import frozen
+from ..runtime.errors import InputError
+from .display import as_html
+from .explanation import Explanation, explain_node
+from .model import Model, Outcome
+from .suggestion import choose_nodes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Prediction(Mapping[Hashable, Any]):
+    """A read-only mapping of node → class, with None where nothing speaks for any class.
+
+    It is a `Classification` from `classify`, a `Scoring` from `generalized_ssl` and
+    `tree_ensemble_predict`, and a `Partition` from `find_communities`. Those say what their
+    `scores` and `confidence` are.
+
+    Attributes
+    ----------
+    graph : PreparedGraph
+        The graph that was classified.
+    classes : tuple
+        The classes, sorted, whatever the order of the labels.
+    class_index : ndarray
+        Each node's position in `classes`, or -1 where it has no class.
+    is_seed : ndarray
+        Whether each node's class was given.
+    """
+
+    # Only a `Classification` has the probabilities to forecast these; `evaluate` can for any.
+    expected_accuracy: float | None = None
+    interval: tuple[float, float] | None = None
+
+    def __init__(self, model: Model, rows: np.ndarray | None = None) -> None:
+        self.model, self._rows = model, rows
+        self.graph, self.classes = model.graph, model.seeds.classes
+        scores, choice, confidence, tied = model.predict(rows)
+        at, labels = model.seeds.nodes, model.seeds.labels
+        if rows is not None:
+            asked = np.isin(at, rows)
+            at, labels = np.searchsorted(rows, at[asked]), labels[asked]
+        is_seed = np.zeros(len(choice), bool)
+        choice[at], confidence[at], tied[at], is_seed[at] = labels, 1.0, False, True
+        self.class_index, self.is_seed = frozen(choice, np.int32), frozen(is_seed, bool)
+        self.outcome = Outcome(scores, self.class_index, frozen(confidence, np.float64), tied)
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """An array of nodes × classes, in the order of `nodes` and `classes`.
+
+        A node's class is its best score, except at seeds, which keep their class, and where
+        scores underflow.
+        """
+        scores = self.outcome.scores
+        return frozen(scores.toarray() if sp.issparse(scores) else scores, np.float64)
+
+    @cached_property
+    def confidence(self) -> "pd.Series":
+        """A read-only pandas Series by node, from 0 to 1: 1 at seeds, 0 where there is no class.
+
+        ``np.asarray`` of it is in node order.
+        """
+        import pandas as pd
+
+        return pd.Series(self.outcome.confidence, self._index, name="confidence", copy=False)
+
+    @cached_property
+    def nodes(self) -> Sequence[Hashable]:
+        """The nodes, in the graph's order."""
+        return self.graph.nodes if self._rows is None else tuple(self.graph.names(self._rows))
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Where `nodes` are in ``graph.nodes``."""
+        return np.arange(len(self)) if self._rows is None else self._rows
+
+    @property
+    def method(self) -> dict[str, Any]:
+        """The ``name`` of the function, and what it was given or chose."""
+        return self.model.describe()
+
+    @property
+    def seeds(self) -> dict[Hashable, Hashable]:
+        """The labels that were given."""
+        return self.model.seeds.to_dict(self.graph)
+
+    @cached_property
+    def tied(self) -> frozenset[Hashable]:
+        """The nodes whose best classes are level. They take the first of those in `classes`."""
+        return frozenset(self.graph.names(self.positions[self.outcome.tied]))
+
+    @property
+    def disputed(self) -> frozenset[Hashable]:
+        """The seeds that the other seeds would put in another class. Computed on first use."""
+        return frozenset(self._disputes)
+
+    @property
+    def second_opinions(self) -> Mapping[Hashable, Hashable]:
+        """The class that the other seeds give each `disputed` seed, the surest first."""
+        return MappingProxyType(self._disputes)
+
+    def ranking(self, label: Hashable, n: int | None = None) -> "pd.DataFrame":
+        """Only a `Classification` has the probabilities to rank by; others raise `InputError`."""
+        raise InputError(f"{self.method['name']} gives no probabilities to rank by; classify does")
+
+    def explain(self, node: Hashable) -> Explanation:
+        """Say why `node` has its class, as `explain` does.
+
+        Parameters
+        ----------
+        node : node
+            Any node of the prediction.
+        """
+        position = self.graph.position(node)
+        row = np.flatnonzero(self.positions == position)
+        if not len(row):
+            raise InputError(f"node {node!r} is not among those that the prediction covers")
+        self.graph.store.check_unchanged()
+        return explain_node(self.model, position, self.outcome.at(row), self._neighbours(position))
+
+    def suggest(self, n: int = 1, exclude: Iterable[Hashable] = ()) -> list[Hashable]:
+        """The nodes most worth labelling next, best first, as `suggest_nodes` gives them.
+
+        Parameters
+        ----------
+        n : int
+            How many.
+        exclude : iterable
+            Nodes never to suggest.
+        """
+        self.graph.store.check_unchanged()
+        doubt = np.zeros(len(self.graph))
+        doubt[self.positions] = 1 - self.outcome.confidence if len(self.classes) > 1 else 1
+        seed = self.method.get("seed", 0)
+        return choose_nodes(
+            self.graph, self.model.proximity(), self.model.seeds, doubt, n, exclude, seed
+        )
+
+    def with_labels(self, changes: Mapping[Any, Any]) -> "Prediction":
+        """A new prediction by the same method, with labels added, changed or removed.
+
+        It equals that of a fresh call but for near ties, and reuses this one's work.
+
+        Parameters
+        ----------
+        changes : mapping
+            Node → its class, or None to remove its label.
+        """
+        self.graph.store.check_unchanged()
+        if not hasattr(changes, "items"):
+            raise InputError(f"changes must map nodes to classes, not {type(changes).__name__}")
+        self.graph.positions(changes.keys())  # a mistyped node is an error even with None
+        seeds = encode(self.graph, self.seeds | dict(changes.items()))
+        return self._presenting(self.model.refit(seeds), self._rows)
+
+    def apply(self, G: Any, *, features: Any = None, prior: Any = None) -> "Prediction":
+        """The prediction for a later graph, from the same labels and settings.
+
+        What `classify` fitted is kept: the columns' formats, the weights of the evidence and
+        the calibration. Nothing is fitted again.
+
+        Parameters
+        ----------
+        G : any graph
+            It may have new nodes and edges, and lack old ones.
+        features, prior : optional
+            Those of `G`, as `classify` takes them.
+        """
+        return self._presenting(self.model.applied(G, features, prior))
+
+    def communities(self) -> dict[Hashable, set[Hashable]]:
+        """Class → its nodes. Unreachable nodes are in none."""
+        members: dict[Hashable, set[Hashable]] = {label: set() for label in self.classes}
+        for node, label in self.items():
+            if label is not None:
+                members[label].add(node)
+        return members
+
+    def to_dict(self) -> dict[Hashable, Any]:
+        """A plain dict; quicker than ``dict(prediction)``."""
+        return dict(zip(self.nodes, self._class_column().tolist(), strict=True))
+
+    def to_pandas(self, scores: bool = False) -> "pd.DataFrame":
+        """A table by node: ``class``, ``confidence``, ``seed``, and ``label`` if it has names.
+
+        Parameters
+        ----------
+        scores : bool
+            Add a column of `scores` for each class, named by the class. A class whose name is
+            taken by another column gets ``score_`` before it.
+        """
+        import pandas as pd
+
+        table = pd.DataFrame({"class": pd.Series(self._class_column(), self._index, dtype=object)})
+        table["confidence"], table["seed"] = self.outcome.confidence, self.is_seed
+        if (shown := self.graph.display_names) is not None:
+            table["label"] = [shown[at] for at in self.positions.tolist()]
+        if not scores:
+            return table
+        names = [f"score_{k}" if k in set(table.columns) else k for k in self.classes]
+        columns = pd.Index(names, object, tupleize_cols=False)
+        return table.join(pd.DataFrame(self.scores, self._index, columns))
+
+    def __getitem__(self, node: Hashable) -> Any:
+        return self._by_node[node]
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self.nodes)
+
+    def __len__(self) -> int:
+        return len(self.class_index)
+
+    def keys(self) -> KeysView[Hashable]:
+        return self._by_node.keys()
+
+    def values(self) -> ValuesView[Any]:
+        return self._by_node.values()
+
+    def items(self) -> ItemsView[Hashable, Any]:
+        return self._by_node.items()
+
+    def __repr__(self) -> str:
+        return (
+            f"<{type(self).__name__} by {self.method['name']}: {len(self):,} nodes, "
+            f"{len(self.classes):,} classes, {len(self.model.seeds.nodes):,} seeds, "
+            f"{np.count_nonzero(self.class_index < 0):,} unreachable>"
+        )
+
+    def _repr_html_(self) -> str:
+        return as_html(self, self._findings())
+
+    def _findings(self) -> list[str]:
+        """What a notebook says of the result, above its tables."""
+        return []
+
+    def _presenting(self, model: Model, rows: np.ndarray | None = None) -> "Prediction":
+        """The result of a model that was derived from this one's."""
+        return type(self)(model, rows)
+
+    def _neighbours(self, position: int) -> dict[Hashable, int]:
+        if self._rows is not None or not isinstance(self.graph.store, LocalEdges):
+            return {}
+        others = self.graph.adjacency.indices[self.graph.adjacency.row(position)]
+        counts = Counter(self.class_index[others[others != position]].tolist())
+        return {self.classes[k]: count for k, count in counts.most_common() if k >= 0}
+
+    def _class_column(self) -> np.ndarray:
+        return np.fromiter((*self.classes, None), object)[self.class_index]
+
+    @cached_property
+    def _index(self) -> "pd.Index":
+        import pandas as pd
+
+        return pd.Index(self.nodes, name="node", tupleize_cols=False, dtype=object)
+
+    @cached_property
+    def _by_node(self) -> dict[Hashable, Any]:
+        return self.to_dict()
+
+    @cached_property
+    def _disputes(self) -> dict[Hashable, Hashable]:
+        graph, seeds = self.graph, self.model.seeds
+        graph.store.check_unchanged()
+        opinion, sureness = self.model.second_opinions()
+        surest_first = np.argsort(-sureness, kind="stable")
+        disputed = surest_first[(opinion != seeds.labels)[surest_first]]
+        return seeds._replace(labels=opinion).only(disputed).to_dict(graph)
