@@ -1,9 +1,12 @@
 """The errors and warnings that nx-treessl raises on purpose."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import networkx as nx
+
+_MOST_LISTED = 6  # choices in a message
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,55 @@ def _flattened(parts: tuple[Part, ...]) -> Iterator[str | Option]:
         yield from part if isinstance(part, tuple) else (part,)
 
 
+class Choice(NamedTuple):
+    """One way to read an input that can be read in several.
+
+    Attributes
+    ----------
+    description : str
+        The reading, in words.
+    options : dict
+        The keywords that take this reading, when they are added to the same call.
+    """
+
+    description: str
+    options: dict[str, Any]
+
+
 class InputError(Message, nx.NetworkXError, ValueError):
-    """A graph, file, label or option that cannot be used. The message names the cause."""
+    """A graph, file, label or option that cannot be used. The message names the cause.
+
+    Attributes
+    ----------
+    choices : tuple of Choice
+        If the input can be read in several ways, those ways, the likeliest first.
+    table : Table or None
+        The table that was being read, to show beside the choices.
+    """
+
+    def __init__(self, *parts: Part, choices: Sequence[Choice] = (), table: Any = None) -> None:
+        super().__init__(*parts)
+        self.choices, self.table = tuple(choices), table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.parts, {"choices": self.choices}  # a table may be huge
+
+    def prefixed(self, *parts: Part) -> Self:
+        """The same error, with `parts` before its message."""
+        return type(self)(*parts, *self.parts, choices=self.choices, table=self.table)
+
+
+def ask(doubt: str, choices: Sequence[Choice], *advice: Part) -> InputError:
+    """The error that states a `doubt`, lists the `choices`, and gives the `advice`."""
+    listed = [choice.description for choice in choices[:_MOST_LISTED]]
+    *first, last = listed + ["others"] * (len(choices) > _MOST_LISTED)
+    readings = f"{', '.join(first)} or {last}" if first else last
+    return InputError(f"{doubt} {readings}; ", *advice, choices=choices)
+
+
+def either(option: str, meanings: Mapping[Any, str]) -> list[Choice]:
+    """A choice for each value of one option."""
+    return [Choice(meaning, {option: value}) for value, meaning in meanings.items()]
 
 
 class NodeTableError(InputError):
