@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from .io.reading import read_graph, read_table
     from .io.stored import save_graph
     from .sample_graphs import SAMPLES, load_sample
+    from .text import embed_text
 
 __version__ = "0.2.0"
 
@@ -69,6 +70,7 @@ __all__ = [
     "classify",
     "clustered_preferential_attachment",
     "draw",
+    "embed_text",
     "evaluate",
     "explain",
     "find_communities",
@@ -99,6 +101,7 @@ __all__ = [
 
 # A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
 _LAZY = {
+    ".text": ("embed_text",),
     ".algorithms.bipartite": ("project_bipartite",),
     ".algorithms.communities": ("NoStructureWarning", "find_communities", "summarize_communities"),
     ".algorithms.evaluation": ("Evaluation", "RankingEvaluation", "evaluate"),

@@ -104,7 +104,7 @@ def _matrix_by_node(path: str, graph: ts.PreparedGraph) -> Any:
     """The rows of a stored matrix for the graph's nodes, which a file lists in any order."""
     import numpy as np
 
-    from ..io.source import parsed_as
+    from ..files.source import parsed_as
 
     with parsed_as("a matrix of features"):
         matrix = sp.csr_array(sp.load_npz(path)) if path.lower().endswith("z") else np.load(path)

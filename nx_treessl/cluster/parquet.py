@@ -10,14 +10,14 @@ import pandas as pd
 from dask import delayed
 from fsspec.core import url_to_fs
 
-from ..io.arrow import from_texts
+from ..files.source import note_as_read
 from ..io.options import Options
-from ..io.source import note_as_read
 from ..io.tables.edge_rows import read_edge_rows
 from ..io.tables.edges import edge_report, interpret, stated_direction
 from ..io.tables.names import case_twins, merge_spellings
 from ..io.tables.parquet import Columns, decoded, open_dataset, table_of
 from ..runtime.errors import InputError, Option
+from ..tables.arrow import from_texts
 from .blocks import BLOCK_ENTRIES, SAMPLED_ROWS, Merged, Parts
 
 

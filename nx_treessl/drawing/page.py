@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from ..convert import convert
+from ..files.source import File
 from ..graph import PreparedGraph
 from ..io.output import writing
-from ..io.source import File
 from ..prediction import Prediction
 from ..runtime.checks import check_choice
 from ..runtime.errors import InputError

@@ -10,13 +10,13 @@ import pyarrow as pa
 
 from ..colours import UNREACHABLE, class_colours
 from ..columns.class_cells import may_read_as_gap
+from ..files.source import File
 from ..labels import is_missing
 from ..prediction import Prediction
 from ..runtime.errors import InputError
-from .arrow import from_numpy, from_texts
+from ..tables.arrow import from_numpy, from_texts
 from .document import Document, build_document
 from .output import output_format, writing
-from .source import File
 from .table_writers import TABLE_FORMATS, write_table
 from .xml_writers import gexf_lines, graphml_lines
 

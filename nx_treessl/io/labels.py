@@ -13,11 +13,11 @@ from ..columns.header import is_labels_header
 from ..columns.nodes import choose_node_column
 from ..columns.sample import Column
 from ..convert import convert
+from ..files.formats import identify
+from ..files.source import File, Source
 from ..labels import FileLabels
 from ..runtime.errors import InputError
-from .formats import identify
 from .options import Options
-from .source import File, Source
 from .tables import open_table
 from .tables.matching import NodeFinder, first_few, way_shown
 from .tables.names import tidy

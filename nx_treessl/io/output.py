@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from ..files.source import File, files_read
 from ..runtime.errors import InputError, Option
-from .source import File, files_read
 
 
 def output_format(file: File, chosen: str | None, known: Collection[str]) -> str:

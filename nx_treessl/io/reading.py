@@ -10,6 +10,8 @@ import pyarrow as pa
 from ..columns.cells import Missing
 from ..convert import check_flag, convert
 from ..convert.edge_list import EdgeList
+from ..files.formats import container, identify
+from ..files.source import File, Source
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError, InputWarning, Option
 from ..runtime.progress import report
@@ -19,9 +21,7 @@ from .documents.graphml import GraphML
 from .documents.node_link import read_json
 from .documents.pajek import read_pajek
 from .documents.sif import read_sif
-from .formats import container, identify
 from .options import Options
-from .source import File, Source
 from .sparse import read_matrix_market, read_npz
 from .stored import open_stored
 from .tables import open_table

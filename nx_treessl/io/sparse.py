@@ -10,12 +10,12 @@ import scipy.sparse as sp
 
 from ..convert.edge_list import EdgeList
 from ..convert.sparse import biadjacency_edges
+from ..files.limits import check_unpacked, numbered_nodes
+from ..files.source import Source, Unreadable, parsed_as
 from ..graph import Nodes
 from ..report import Report
 from ..runtime.errors import InputError, Option
-from .limits import check_unpacked, numbered_nodes
 from .options import Options
-from .source import Source, Unreadable, parsed_as
 
 _NOT_NUMERIC = re.compile(rb"[^0-9eE+\-.\s]\S{0,20}")
 

@@ -12,13 +12,13 @@ import numpy as np
 import pyarrow as pa
 
 from ..convert import convert
+from ..files.source import File, Source, Unreadable, parsed_as
 from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
 from ..linalg.csr import Csr
 from ..linalg.symmetry import fingerprint
 from ..report import Report
 from ..runtime.errors import InputError
 from .output import writing
-from .source import File, Source, Unreadable, parsed_as
 
 VERSION = 2
 _VERSION_KEY = b"nx-treessl-graph"

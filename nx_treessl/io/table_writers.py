@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..files.escaping import PLAIN_NUMBER, RISKY
 from ..runtime.errors import InputError, TooLargeError
-from .arrow import from_numpy, from_text, from_texts
-from .escaping import PLAIN_NUMBER, RISKY
+from ..tables.arrow import from_numpy, from_text, from_texts
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "parquet")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 2**20, 2**14, 32_767

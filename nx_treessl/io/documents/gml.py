@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from ...convert.edge_list import EdgeList
+from ...files.limits import NESTING, too_deep
+from ...files.source import Source, Unreadable
 from ...runtime.errors import InputError
-from ..limits import NESTING, too_deep
-from ..source import Source, Unreadable
 from .collector import Collector, Columns
 
 # A key with its value or opening bracket; a closing bracket; a comment; anything else.

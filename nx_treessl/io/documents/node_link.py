@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from typing import Any
 
 from ...convert.edge_list import EdgeList
+from ...files.limits import too_deep
+from ...files.source import Source, Unreadable
 from ...runtime.errors import InputError
-from ..limits import too_deep
-from ..source import Source, Unreadable
 from .collector import Collector
 
 Record = dict[str, Any]

@@ -7,9 +7,9 @@ from typing import Any
 
 from ...columns.cells import is_number
 from ...convert.edge_list import EdgeList
+from ...files.limits import numbered_nodes
+from ...files.source import Source
 from ...runtime.errors import InputError
-from ..limits import numbered_nodes
-from ..source import Source
 from .collector import Collector
 from .xml import typed
 

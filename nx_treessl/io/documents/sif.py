@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from ...convert.edge_list import EdgeList
+from ...files.source import Source
 from ...runtime.errors import InputError
-from ..source import Source
 from .collector import Collector
 
 

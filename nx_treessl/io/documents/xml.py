@@ -6,9 +6,9 @@ from typing import Any
 from xml.parsers import expat
 
 from ...convert.edge_list import EdgeList
+from ...files.limits import NESTING, too_deep
+from ...files.source import Source, Unreadable
 from ...runtime.errors import InputError
-from ..limits import NESTING, too_deep
-from ..source import Source, Unreadable
 from .collector import Collector
 
 _TYPES: dict[str, Callable[[str], Any]] = {

@@ -1,8 +1,8 @@
 """Rows and columns from text, xlsx and Parquet, read as edges, matrices, nodes or labels."""
 
+from ...files.source import Source
 from ...runtime.errors import InputError
 from ..options import Options
-from ..source import Source
 from .delimited import read_delimited
 from .table import Purpose, Table
 from .workbook import read_sheet

@@ -13,7 +13,7 @@ from ...convert.edge_list import EdgeList
 from ...graph import Nodes
 from ...report import Report
 from ...runtime.errors import InputError
-from ..arrow import from_texts
+from ...tables.arrow import from_texts
 from ..options import Options
 from .names import case_twins, number_names
 from .table import COMMENT

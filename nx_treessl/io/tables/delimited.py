@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...columns.cells import is_number
+from ...files.source import Source
 from ...report import Report
 from ...runtime.errors import InputError, Option
-from ..arrow import from_bytes
-from ..source import Source
+from ...tables.arrow import from_bytes
 from .table import COMMENT, HEAD_ROWS, IsHeader, Table, filled, find_start, from_rows
 
 _DELIMITERS = "\t;,| "

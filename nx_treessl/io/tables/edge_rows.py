@@ -10,7 +10,7 @@ from ...columns.cells import missing_markers
 from ...columns.header import is_edge_header
 from ...convert.weights import bad_weight
 from ...runtime.errors import InputError, Option
-from ..arrow import from_numpy, to_numpy
+from ...tables.arrow import from_numpy, to_numpy
 from ..options import Options
 from .names import among, count_whole_numbers, number_names
 from .numbers import read_weights

@@ -15,7 +15,7 @@ from ...convert.edge_list import EdgeList
 from ...graph import Nodes
 from ...report import Report
 from ...runtime.errors import InputError, Option
-from ..arrow import to_numpy
+from ...tables.arrow import to_numpy
 from ..options import Options
 from .edge_rows import read_edge_rows
 from .names import case_twins

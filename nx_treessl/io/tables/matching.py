@@ -6,9 +6,9 @@ from typing import Any
 
 from ...columns.cells import same_text, without_point
 from ...columns.vocabulary import first_named, plain
+from ...files.escaping import unescape
 from ...graph import PreparedGraph
 from ...runtime.errors import InputError, Option
-from ..escaping import unescape
 from .names import tidy
 from .table import HEAD_ROWS, Table
 

@@ -12,10 +12,10 @@ from ...columns.header import is_edge_header
 from ...convert.edge_list import EdgeList
 from ...convert.two_kinds import MATRIX_KINDS
 from ...convert.weights import bad_weight
+from ...files.limits import numbered_nodes
 from ...graph import Nodes
 from ...runtime.errors import InputError, Option
-from ..arrow import from_numpy
-from ..limits import numbered_nodes
+from ...tables.arrow import from_numpy
 from ..options import Options
 from .names import among, tidy
 from .numbers import read_weights

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...columns.cells import same_text, without_point
+from ...files.escaping import unescape
 from ...runtime.errors import InputError
-from ..arrow import from_numpy, from_texts, to_numpy
-from ..escaping import unescape
+from ...tables.arrow import from_numpy, from_texts, to_numpy
 from .numbering import number_values
 from .table import as_text
 

@@ -14,7 +14,7 @@ from ...linalg.lanes import prefetch
 from ...runtime.hashing import mix
 from ...runtime.jit import compiled
 from ...runtime.threads import in_order
-from ..arrow import from_numpy, to_numpy
+from ...tables.arrow import from_numpy, to_numpy
 
 _BATCH = 2**16
 _LOOK_AHEAD = 16

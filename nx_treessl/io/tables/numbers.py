@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ...convert.weights import first_bad_weight
 from ...runtime.errors import InputError, Option
-from ..arrow import to_numpy
+from ...tables.arrow import to_numpy
 from .table import as_text
 
 _GROUPED = {

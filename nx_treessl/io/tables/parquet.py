@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.dataset as ds
 
+from ...files.limits import check_unpacked
+from ...files.source import Source, note_as_read, parsed_as
 from ...runtime.errors import InputError
 from ...runtime.memory import require_memory
-from ..arrow import from_bytes
-from ..limits import check_unpacked
-from ..source import Source, note_as_read, parsed_as
+from ...tables.arrow import from_bytes
 from .table import Table
 
 _READ_AT_ONCE = 2**28  # bytes; of a larger table, only the columns in use are read

@@ -17,10 +17,10 @@ from ...columns.header import has_header
 from ...columns.nodes import Find
 from ...columns.sample import Sample
 from ...columns.vocabulary import plain
+from ...files.limits import SHEET_CELLS
 from ...report import Report
 from ...runtime.errors import InputError, Option, Part, TooLargeError
-from ..arrow import from_numpy, from_text, from_texts, to_numpy
-from ..limits import SHEET_CELLS
+from ...tables.arrow import from_numpy, from_text, from_texts, to_numpy
 
 Row = Sequence[str]
 IsHeader = Callable[[Row], bool]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ...columns.cells import MISSING, missing_markers
 from ...columns.class_cells import real_markers
 from ...runtime.errors import InputError
-from ..arrow import from_numpy, from_texts
+from ...tables.arrow import from_numpy, from_texts
 from ..options import Options
 from .names import among, tidy
 from .numbers import numbers_from_text

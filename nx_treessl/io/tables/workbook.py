@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from ...columns.vocabulary import plain
+from ...files.limits import SHEET_CELLS, check_unpacked
+from ...files.source import Source, Unreadable, parsed_as
 from ...report import Report
 from ...runtime.errors import InputError, Option, TooLargeError
-from ..limits import SHEET_CELLS, check_unpacked
-from ..source import Source, Unreadable, parsed_as
 from .table import HEAD_ROWS, Purpose, Table, from_rows
 
 NODE_SHEETS = ("nodes", "vertices")

@@ -1,0 +1,1 @@
+"""Bytes and text from files, their formats, and the limits on them."""

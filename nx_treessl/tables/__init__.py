@@ -1,0 +1,1 @@
+"""Tables, from files, frames and pasted text: what their columns hold and mean."""
