@@ -7,6 +7,9 @@ offsets b and the scale s: if a class's seeds all score higher than most of the 
 to it, the class is smaller than it seemed. If all the labels were picked at random, their counts
 tell π as well. We fit both ways of picking, and believe each as far as it explains the labels.
 
+Faint evidence says next to nothing of π, while any misfit of the model still pulls at it. So the
+hidden seeds count only as far as the evidence tells nodes apart, and the counts decide the rest.
+
 People also label the neighbours of nodes that they have labelled, which would make a class look
 tight and small. So a seed is compared only with nodes that are likewise beside a seed, or not.
 """
@@ -21,7 +24,7 @@ from .evidence.tables import logistic, softmax
 _STEPS, _HALVINGS, _CONVERGED = 25, 10, 0.01
 _SCALING_ROUNDS = 200
 # These were chosen by cross-validation over graphs.
-_SPREAD, _SPREAD_OF_TWO = 0.4, 1.5  # of the offsets' prior; one class of two is often rare
+_SPREAD, _SPREAD_OF_TWO = 0.4, 1.8  # of the offsets' prior; one class of two is often rare
 _HALF_SPREAD_LABELS = 8  # for each class; fewer that happen to be clear cases must not move it far
 _CAUTION_POWER = 1.5
 _EASY = 0.2  # seeds this much easier than most nodes were picked for that, and not at random
@@ -29,7 +32,8 @@ _LEAN = 0.6  # of the way from the sizes that the evidence gives to equal ones, 
 _SCALE_SPREAD = 0.4  # of log s
 _WIDER_IF_RANDOM = 1.7  # counts that are a sample can be trusted with more uneven shares
 # Few labels are mostly chosen, and many are mostly a sample. The odds are even at this many.
-_EVEN_ODDS_LABELS, _ODDS_POWER = 40, 2
+_EVEN_ODDS_LABELS, _ODDS_POWER = 15, 1.5
+_FAINT = 0.04  # evidence that explains this share of the classes' variance counts half
 
 
 class Shares(NamedTuple):
@@ -46,6 +50,7 @@ class _Pools(NamedTuple):
     sizes: np.ndarray
     mass: np.ndarray  # groups × nodes
     overall: np.ndarray  # by node, its share of the graph
+    power: float  # to which the hidden seeds' likelihood is raised
 
 
 def estimate_shares(
@@ -67,9 +72,9 @@ def estimate_shares(
     mass = np.repeat([1.0, stands_for], [hidden.shape[1], sample.shape[1]])
     # The hidden seeds fall in groups, by class and by flag, and each has its own pool of nodes.
     groups, sizes = np.unique(2 * labels + beside_seeds[: len(labels)], return_counts=True)
-    pools = _Pools(
-        groups // 2, sizes, mass * (beside_seeds == groups[:, None] % 2), mass / mass.sum()
-    )
+    alike, overall = beside_seeds == groups[:, None] % 2, mass / mass.sum()
+    explained = _explained_variance(logits, overall)
+    pools = _Pools(groups // 2, sizes, mass * alike, overall, explained / (explained + _FAINT))
     n_classes, total = len(counts), counts.sum()
     spread = _SPREAD + (_SPREAD_OF_TWO - _SPREAD) / (n_classes - 1) ** 2
     caution = 1 / (1 + (_HALF_SPREAD_LABELS * n_classes / (len(labels) + 1)) ** _CAUTION_POWER)
@@ -82,7 +87,7 @@ def estimate_shares(
     parameters, chosen = _fit(logits, pools, labels, np.zeros(n_classes), precision, start)
     belief = 0.0
     if counts.min() < counts.max():  # equal counts are no accident
-        start = parameters + np.append(np.log(counts * n_classes / total), 0) / 2
+        start = np.append(np.log(counts) - np.log(counts).mean(), parameters[-1])
         precision[:-1] = (_WIDER_IF_RANDOM * spread) ** -2
         if_random, random = _fit(logits, pools, labels, counts, precision, start)
         random += lgamma(total + 1) - sum(map(lgamma, counts + 1))
@@ -104,6 +109,13 @@ def offsets_for(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
         if np.abs(change - 1).max() < 1e-4:
             break
     return np.log(factors)
+
+
+def _explained_variance(logits: np.ndarray, mass: np.ndarray) -> float:
+    """The share of the variance of the classes that `logits` claim to explain, were all equal."""
+    chances = softmax(logits - logits @ mass[:, None], axis=0)
+    shares = chances @ mass
+    return float((np.square(chances - shares[:, None]) @ mass).sum() / (1 - shares @ shares))
 
 
 def _if_chosen(counts: np.ndarray) -> float:
@@ -129,8 +141,9 @@ def _fit(
     def assess(parameters: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         scaled = np.exp(parameters[-1]) * logits
         chances = softmax(scaled + parameters[:-1, None], axis=0) + 1e-200
-        fit = np.log(chances[labels, seeds]).sum() + counts @ np.log(chances @ pools.overall)
+        fit = np.log(chances[labels, seeds]).sum()
         fit -= pools.sizes @ np.log((chances[pools.classes] * pools.mass).sum(axis=1))
+        fit = pools.power * fit + counts @ np.log(chances @ pools.overall)
         return precision @ parameters**2 / 2 - fit, chances, scaled
 
     parameters = start
@@ -140,9 +153,10 @@ def _fit(
         lead = scaled - (chances * scaled).sum(axis=0)
         members, expected = _mean_slopes(chances, lead, pools.classes, pools.mass)
         observed = np.append(-chances[:, seeds].sum(axis=1), lead[labels, seeds].sum())
-        gradient = observed - pools.sizes @ expected - precision * parameters
+        gradient = pools.power * (observed - pools.sizes @ expected) - precision * parameters
         information = _moments(chances, lead[pools.classes], members * pools.sizes[:, None])
-        information += np.diag(precision) - expected.T * pools.sizes @ expected
+        information -= expected.T * pools.sizes @ expected
+        information = pools.power * information + np.diag(precision)
         if counts.any():
             of_log_shares = _mean_slopes(chances, lead, np.arange(len(counts)), pools.overall)[1]
             of_log_shares[:, :-1] += np.eye(len(counts))

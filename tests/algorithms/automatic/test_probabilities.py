@@ -56,6 +56,17 @@ def test_shares_are_recovered_from_true_likelihood_ratios(share):
     assert found.picked_at_random == 0
 
 
+@pytest.mark.parametrize("counts", [(12, 38), (42, 8), (5, 10, 35)])
+def test_faint_evidence_does_not_overturn_the_counts(counts):
+    """Every hidden seed happens to lean to the commonest class more than other nodes do."""
+    rng, counts = np.random.default_rng(0), np.array(counts)
+    labels = np.repeat(np.arange(len(counts)), counts)
+    hidden, sample = (rng.normal(0, 0.15, (len(counts), n)) for n in (50, 2000))
+    hidden[counts.argmax()] += 0.15
+    found = estimate_shares(hidden, labels, sample, np.zeros(2050, bool), 2, counts)
+    assert found.shares[counts.argmax()] > 0.55
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_rare_class_is_not_blown_up_by_balanced_labels(seed):
     G, truth, labels = rare_class(seed)
