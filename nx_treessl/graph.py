@@ -7,17 +7,22 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import networkx as nx
 import numpy as np
 
+from .kinds.names import NodesByKind, columns_of_kind
+from .kinds.relation import Relation, split_by_kinds
 from .linalg.csr import Csr
 from .linalg.traversal import Traversal, traverse
 from .report import Report
-from .runtime.errors import InputError
+from .runtime.display import Name, html_summary, html_table
+from .runtime.errors import InputError, Option
 
 T = TypeVar("T")
+
+_DERIVED = ("_cache", "_index", "_by_text", "rows")  # made again after pickling
 
 
 class Nodes(NamedTuple):
@@ -36,6 +41,8 @@ class Nodes(NamedTuple):
         attributes = {title: (*values, *gaps) for title, values in self.attributes.items()}
         drawing = {title: (*values, *gaps) for title, values in self.drawing.items()}
         display = self.display and (*self.display, *gaps)
+        if isinstance(self.names, NodesByKind):
+            return Nodes(self.names.extended(names), attributes, display, drawing)
         return Nodes((*self.names, *names), attributes, display, drawing)
 
 
@@ -47,6 +54,21 @@ class EdgeRecords(NamedTuple):
     weights: np.ndarray | None = None
     attributes: Mapping[Hashable, Sequence[Any]] = {}  # but for a ``weight`` that is `weights`
     directed: np.ndarray | None = None  # by edge, if they are mixed
+
+
+def _records_of(relations: Sequence[Relation], nodes: Sequence[Hashable]) -> EdgeRecords:
+    links = [relation.links(nodes) for relation in relations]
+    source, target, weights = map(np.concatenate, zip(*links, strict=True))
+    which = np.arange(len(relations)).repeat([len(ends[0]) for ends in links])
+    names = np.array([relation.name for relation in relations], object)[which].tolist()
+    directed = np.array([relation.directed for relation in relations])[which]
+    return EdgeRecords(
+        source,
+        target,
+        weights if (weights != 1).any() else None,
+        {"relation": names},
+        directed if directed.any() else None,
+    )
 
 
 class EdgeStore(Protocol):
@@ -96,19 +118,31 @@ class LocalEdges:
     def check_unchanged(self) -> None:
         pass
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_edges, (self.adjacency, self.arcs)
+
+
+def _unpickled_edges(adjacency: Csr, arcs: Csr | None) -> LocalEdges:
+    """Pickle makes arrays writable, and the compiled loops take read-only ones."""
+    return LocalEdges(Csr.of(*adjacency), arcs and Csr.of(*arcs))
+
 
 class PreparedGraph:
-    """A graph converted once, for many calls. Make one with `prepare` or `read_graph`.
+    """A graph converted once, for many calls. `prepare`, `read_graph` and `from_tables` make one.
 
     Attributes
     ----------
     nodes : sequence
-        The node names, in order.
+        The node names, in order. Where nodes have kinds, each is a pair ``(kind, id)``.
     attributes : mapping
         Attribute name → its value at each node, None where missing.
     display_names : sequence or None
         What a file gave each node as its label, to show beside its id.
+    kind : str or None
+        The kind of all the nodes, in a graph that `of_kind` gave.
     """
+
+    kind: Hashable = None
 
     def __init__(
         self,
@@ -116,9 +150,12 @@ class PreparedGraph:
         store: EdgeStore,
         report: Report,
         records: Callable[[], EdgeRecords] | None = None,
+        relations: Iterable[Relation] = (),
     ) -> None:
         self.node_data, self.store, self.report = node_data, store, report
         self.records = records  # None where the weight matrix says all that the source did
+        # None are stated where the kinds of an edge's ends say all that is known of its own.
+        self.stated_relations = tuple(r.fitted_to(node_data.names) for r in relations)
         self._cache: dict[Hashable, Any] = {}
 
     @property
@@ -138,6 +175,59 @@ class PreparedGraph:
         """Whether the edges have a direction."""
         return self.report.directed
 
+    @property
+    def kinds(self) -> dict[Hashable, int]:
+        """Each kind of node → how many there are. It is empty if the nodes have no kinds."""
+        ids = self.nodes.ids if isinstance(self.nodes, NodesByKind) else {}
+        return {kind: len(members) for kind, members in ids.items()}
+
+    @property
+    def kind_index(self) -> np.ndarray | None:
+        """Each node's position in `kinds`, or None if the nodes have no kinds."""
+        return self.nodes.kind_index if isinstance(self.nodes, NodesByKind) else None
+
+    @property
+    def relations(self) -> dict[str, Relation]:
+        """Each kind of link, by name. It is empty if neither nodes nor links have kinds."""
+
+        def by_ends() -> list[Relation]:
+            matrix = (self.arcs or self.adjacency).to_scipy()
+            return split_by_kinds(self.nodes, matrix, self.directed)
+
+        if self.stated_relations or not self.kinds:
+            return {relation.name: relation for relation in self.stated_relations}
+        return {relation.name: relation for relation in self.cached("relations", by_ends)}
+
+    @property
+    def whole(self) -> "PreparedGraph":
+        """The graph with all its kinds of node, if `of_kind` gave this one; else itself."""
+        return self
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """Where `nodes` are in ``whole.nodes``."""
+        return np.arange(len(self))
+
+    def of_kind(self, kind: Hashable) -> "PreparedGraph":
+        """The nodes of one kind, by plain id, with their own attributes.
+
+        Giving it to a function is the same as giving the whole graph and ``kind=``.
+
+        Parameters
+        ----------
+        kind : str
+            One of `kinds`.
+        """
+        whole = self.whole
+        if kind not in list(whole.kinds):
+            known = f"its kinds are {', '.join(map(repr, whole.kinds))}"
+            raise InputError(
+                Option("kind", repr(kind)),
+                " is not a kind of node in this graph: ",
+                known if whole.kinds else "its nodes have no kinds",
+            )
+        return whole.cached(("kind", kind), lambda: _OneKind(whole, kind))
+
     def __len__(self) -> int:
         return len(self.nodes)
 
@@ -148,8 +238,32 @@ class PreparedGraph:
         return self.find(node) is not None
 
     def __repr__(self) -> str:
-        kind = "directed" if self.directed else "undirected"
-        return f"<PreparedGraph: {len(self):,} nodes, {self.report.edge_records:,} edges, {kind}>"
+        sizes = ", ".join(f"{count:,} {kind}" for kind, count in self.kinds.items())
+        nodes = f"{len(self):,} nodes" + f" ({sizes})" * bool(sizes)
+        links = "directed" if self.directed else "undirected"
+        if self.stated_relations:
+            links = f"in {', '.join(map(repr, self.relations))}"
+        return f"<PreparedGraph: {nodes}, {self.report.edge_records:,} edges, {links}>"
+
+    def _repr_html_(self) -> str:
+        kinds = [(Name(kind), count) for kind, count in self.kinds.items()]
+        relations = [
+            (r.name, *(end and Name(end) for end in (r.source, r.target)), r.size)
+            for r in (self.relations.values() if isinstance(self.store, LocalEdges) else ())
+        ]
+        tables = (("kind", "nodes"), kinds), (("relation", "from", "to", "links"), relations)
+        attributes = ", ".join(map(str, self.attributes))
+        return html_summary(
+            repr(self)[1:-1],
+            [f"Node attributes: {attributes}"] * bool(attributes),
+            *(html_table(header, rows, len(rows)) for header, rows in tables if rows),
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: part for name, part in vars(self).items() if name not in _DERIVED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _cache={})
 
     def summary(self) -> dict[str, Any]:
         """The import report.
@@ -161,8 +275,10 @@ class PreparedGraph:
             nodes that are joined; ``directed`` and the reason for it, ``direction``;
             ``weighted``; ``repeats_merged``; ``self_loops``; ``components``; ``isolated``.
             A file adds its ``format`` and, where they apply, ``encoding``, ``columns`` and
-            ``rows_left_out``.
+            ``rows_left_out``. A graph with kinds adds ``kinds`` and ``relations``, with their sizes.
         """
+        relations = self.relations if isinstance(self.store, LocalEdges) else {}
+        kinds = {"kinds": self.kinds, "relations": {n: r.summary() for n, r in relations.items()}}
         entries, loops = self.store.count_entries()
         sizes = np.bincount(self.component)
         return {
@@ -172,6 +288,7 @@ class PreparedGraph:
             "self_loops": loops,
             "components": len(sizes),
             "isolated": int(np.count_nonzero(sizes == 1)),
+            **{name: facts for name, facts in kinds.items() if facts},
         }
 
     def to_networkx(self) -> nx.Graph:
@@ -237,6 +354,8 @@ class PreparedGraph:
                 f"expected a list of nodes, not {nodes!r}; for one node, write [{nodes!r}]"
             )
         nodes = list(nodes)
+        if self.kinds:  # with no index of all the pairs
+            return np.fromiter(map(self.position, nodes), np.int64)
         with suppress(KeyError, TypeError, OverflowError):  # in bulk; else find the culprit
             if not isinstance(self.nodes, range):
                 return np.fromiter(map(self._index.__getitem__, nodes), np.int64)
@@ -272,12 +391,16 @@ class PreparedGraph:
     def edge_records(self) -> EdgeRecords:
         if self.records is not None:
             return self.records()
+        if self.stated_relations:
+            return _records_of(self.stated_relations, self.nodes)
         source, target, weights = self.edge_arrays()
         is_weighted = self.report.weighted or (weights != 1).any()
         return EdgeRecords(source, target, weights if is_weighted else None)
 
     def with_records(self, records: Callable[[], EdgeRecords] | None) -> "PreparedGraph":
-        return PreparedGraph(self.node_data, self.store, self.report, records)
+        return PreparedGraph(
+            self.node_data, self.store, self.report, records, self.stated_relations
+        )
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something derived from the graph alone, computed once and dropped with the graph."""
@@ -286,6 +409,9 @@ class PreparedGraph:
         return self._cache[key]
 
     def find(self, node: Any) -> int | None:
+        if isinstance(self.nodes, NodesByKind):
+            found = self._meanings(self.nodes, node)
+            return found[0] if len(found) == 1 else None
         try:
             if isinstance(self.nodes, range):
                 return int(node) if int(node) == node and int(node) in self.nodes else None
@@ -297,7 +423,18 @@ class PreparedGraph:
     def _index(self) -> dict[Hashable, int]:
         return dict(zip(self.nodes, range(len(self)), strict=True))
 
+    @cached_property
+    def _by_text(self) -> dict[str, int]:
+        return dict(zip(map(str, self.nodes), range(len(self)), strict=True))
+
+    def _meanings(self, nodes: NodesByKind, name: Any) -> list[int]:
+        """The nodes that a pair, a plain id or a text such as "account 17" may stand for."""
+        views = map(self.of_kind, name[:1] if nodes.is_pair(name) else nodes.kinds)
+        return [int(view.rows[at]) for view in views if (at := view.find(name)) is not None]
+
     def _suggestions(self, node: Any) -> str:
+        if isinstance(self.nodes, NodesByKind) and (found := self._meanings(self.nodes, node)):
+            return f"; did you mean {' or '.join(repr(self.nodes[at]) for at in found)}?"
         if isinstance(self.nodes, range):
             return f"; its nodes are the integers 0 to {len(self) - 1}"
         typed = str(node).casefold()
@@ -313,3 +450,61 @@ class PreparedGraph:
         )
         nearest = [repr(known[text]) for text in difflib.get_close_matches(typed, likeliest)]
         return f"; did you mean {' or '.join(nearest)}?" if nearest else ""
+
+
+class _OneKind(PreparedGraph):
+    """The nodes of one kind. Its own edges are those among them; walks need the `whole`."""
+
+    def __init__(self, whole: PreparedGraph, kind: Hashable) -> None:
+        names, attributes, display, drawing = whole.node_data
+        assert isinstance(names, NodesByKind)
+        self._whole, self.kind, self.rows = whole, kind, names.rows[kind]
+        shown = columns_of_kind({"": display} if display else {}, names, kind).get("")
+        own, looks = (columns_of_kind(columns, names, kind) for columns in (attributes, drawing))
+        nodes = Nodes(names.ids[kind], own, shown, cast(Any, looks))
+        super().__init__(nodes, _EdgesAmong(whole.store, self.rows), whole.report)
+
+    @property
+    def whole(self) -> PreparedGraph:
+        return self._whole
+
+    def find(self, node: Any) -> int | None:
+        if (position := super().find(node)) is not None:
+            return position
+        if isinstance(node, tuple) and len(node) == 2 and node[0] == self.kind:
+            return super().find(node[1])
+        if isinstance(node, str) and node.startswith(prefix := f"{self.kind} "):
+            return self._by_text.get(node.removeprefix(prefix))
+        return None
+
+    def __repr__(self) -> str:
+        return f"<PreparedGraph: the {len(self):,} nodes of kind {self.kind!r} in {self.whole!r}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PreparedGraph.of_kind, (self.whole, self.kind)
+
+
+class _EdgesAmong:
+    """An `EdgeStore` of the edges among some nodes, whose components are those of the whole."""
+
+    def __init__(self, whole: EdgeStore, rows: np.ndarray) -> None:
+        self._whole, self._rows, self.check_unchanged = whole, rows, whole.check_unchanged
+
+    @cached_property
+    def component(self) -> np.ndarray:
+        return np.unique(self._whole.component[self._rows], return_inverse=True)[1].astype(np.int32)
+
+    def row_sums(self) -> np.ndarray:
+        return self._whole.row_sums()[self._rows]
+
+    def count_entries(self) -> tuple[int, int]:
+        return self.in_memory().count_entries()
+
+    def in_memory(self) -> LocalEdges:
+        return self._edges
+
+    @cached_property
+    def _edges(self) -> LocalEdges:
+        edges = self._whole.in_memory()
+        arcs = edges.arcs and edges.arcs.induced(self._rows)
+        return LocalEdges(edges.adjacency.induced(self._rows), arcs)

@@ -45,16 +45,13 @@ class EdgeList:
         is_source, is_target = (
             np.bincount(end, minlength=n) > 0 for end in (self.source, self.target)
         )
-        nodes, as_source, as_target, prefixes = two_kinds(
-            self.nodes.names, is_source, is_target, kinds
-        )
+        nodes, as_source, as_target, _ = two_kinds(self.nodes.names, is_source, is_target, kinds)
         return replace(
             self,
             nodes=nodes,
             source=as_source[self.source],
             target=as_target[self.target],
             layout="table",
-            report=replace(self.report, kinds=prefixes),
         )
 
     def to_graph(self, directed: bool | None = None) -> PreparedGraph:

@@ -1,7 +1,7 @@
 """SciPy sparse arrays and matrices."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -52,9 +52,9 @@ def biadjacency_edges(
 ) -> EdgeList:
     """`names` number the longer side of the COO matrix `entries`."""
     is_row, is_column = (np.arange(len(names)) < size for size in entries.shape)
-    nodes, as_row, as_column, prefixes = two_kinds(names, is_row, is_column, MATRIX_KINDS)
+    nodes, as_row, as_column, _ = two_kinds(names, is_row, is_column, MATRIX_KINDS)
     ends = as_row[entries.row], as_column[entries.col]
-    return EdgeList(nodes, *ends, weights, report=replace(report, kinds=prefixes))
+    return EdgeList(nodes, *ends, weights, report=report)
 
 
 def checked_csr(matrix: Any) -> Csr:

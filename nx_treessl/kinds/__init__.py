@@ -1,0 +1,1 @@
+"""Several kinds of node and link: the nodes' `names`, a `relation`, and `paths` of relations."""

@@ -1,0 +1,81 @@
+"""Number the ids of each kind across all the tables that mention it."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..runtime.errors import InputError
+
+
+class IdColumn(NamedTuple):
+    """One table's column of ids of one kind."""
+
+    kind: Hashable
+    ids: Sequence[Hashable]  # distinct
+    codes: np.ndarray  # each row's place in `ids`
+    where: str  # such as "column 'account' of 'logins'"
+    is_typed: bool  # if not, it comes from a text file, where 7 and "7" are the same
+
+
+def numbered(columns: Sequence[IdColumn]) -> tuple[Sequence[Hashable], list[np.ndarray]]:
+    """All the ids in `columns`, sorted so that no order of rows matters, and each row's place."""
+    spelled = _in_one_type(columns)
+    ids = _sorted(set(chain.from_iterable(spelled)))
+    place = dict(zip(ids, range(len(ids)), strict=True))
+    places = [
+        np.fromiter(map(place.__getitem__, own), np.int32, len(own))[column.codes]
+        for own, column in zip(spelled, columns, strict=True)
+    ]
+    is_count = set(map(type, ids)) == {int} and (ids[0], ids[-1]) == (0, len(ids) - 1)
+    return range(len(ids)) if is_count else tuple(ids), places
+
+
+def _in_one_type(columns: Sequence[IdColumn]) -> list[Sequence[Hashable]]:
+    """Each column's ids, such that those of different tables can meet."""
+    typed = [column for column in columns if column.is_typed]
+    as_text = next((c for c in typed if any(isinstance(id, str) for id in c.ids)), None)
+    as_number = next((c for c in typed if any(isinstance(id, Real) for id in c.ids)), None)
+    if as_text and as_number and as_text is not as_number:
+        raise _never_meet(as_number, as_text)
+    if as_text is not None:
+        return [column.ids for column in columns]
+    integers = [_as_integers(column) for column in columns]
+    with_words = [column for column, own in zip(columns, integers, strict=True) if own is None]
+    if not with_words:
+        return [own for own in integers if own is not None]
+    if as_number is not None:
+        raise _never_meet(as_number, with_words[0])
+    return [column.ids for column in columns]
+
+
+def _as_integers(column: IdColumn) -> Sequence[Hashable] | None:
+    """Its ids with whole numbers as integers, or None if a file has some that are not."""
+    ids: Sequence[Any] = column.ids
+    if column.is_typed:  # pandas turns a column of integers that has a gap into floats
+        return [int(id) if isinstance(id, float) and id.is_integer() else id for id in ids]
+    return list(map(int, ids)) if all(map(_is_integer, ids)) else None
+
+
+def _is_integer(text: Any) -> bool:
+    """Whether nothing is lost by reading it as one, as the zeros of 007 would be."""
+    return text.isascii() and text.isdecimal() and len(text) < 100 and str(int(text)) == text
+
+
+def _never_meet(numbers: IdColumn, texts: IdColumn) -> InputError:
+    number = next(id for id in numbers.ids if isinstance(id, Real))
+    words = [id for id in texts.ids if isinstance(id, str)]
+    text = next((word for word in words if not _is_integer(word)), words[0])
+    return InputError(
+        f"the ids of {numbers.kind!r} are numbers in {numbers.where}, such as {number!r}, and text "
+        f"in {texts.where}, such as {text!r}, so they would never meet; give both the same type"
+    )
+
+
+def _sorted(ids: Iterable[Any]) -> list[Any]:
+    try:
+        return sorted(ids)
+    except TypeError:
+        return sorted(ids, key=lambda id: (type(id).__name__, repr(id)))
