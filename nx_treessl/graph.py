@@ -275,7 +275,7 @@ class PreparedGraph:
             nodes that are joined; ``directed`` and the reason for it, ``direction``;
             ``weighted``; ``repeats_merged``; ``self_loops``; ``components``; ``isolated``.
             A file adds its ``format`` and, where they apply, ``encoding``, ``columns`` and
-            ``rows_left_out``. A graph with kinds adds ``kinds`` and ``relations``, with their sizes.
+            ``rows_left_out``. A graph with kinds adds ``kinds`` and ``relations``.
         """
         relations = self.relations if isinstance(self.store, LocalEdges) else {}
         kinds = {"kinds": self.kinds, "relations": {n: r.summary() for n, r in relations.items()}}

@@ -49,7 +49,8 @@ def asked_about(graph: PreparedGraph, kind: Hashable = None, labels: Any = None)
         return whole
     if len(best) > 1:
         raise InputError(
-            f"the labelled ids could be of the kind {' or '.join(map(repr, best))}; say which with ",
+            f"the labelled ids could be of the kind {' or '.join(map(repr, best))}; ",
+            "say which with ",
             Option("kind"),
         )
     return whole.of_kind(best[0])
