@@ -40,8 +40,9 @@ def lowest(keys: np.ndarray, count: int, seed: int, stream: int = 0) -> np.ndarr
 
 
 def signs(keys: np.ndarray, count: int) -> np.ndarray:
-    """A row of `count` random ±1 for each key, 64 at most, in single precision."""
-    bits = np.unpackbits(keys.astype("<u8")[:, None].view(np.uint8), axis=1, count=count)
+    """A row of `count` random ±1 for each key, in single precision."""
+    words = _mixed(keys[:, None] + np.arange(-(-count // 64), dtype=np.uint64))
+    bits = np.unpackbits(words.astype("<u8").view(np.uint8), axis=1, count=count)
     return 2 * bits.astype(np.float32) - 1
 
 

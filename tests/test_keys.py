@@ -42,8 +42,8 @@ def test_draws_are_uniform_and_independent():
     keys = keys_of(range(5000))
     draws = [uniforms(keys, *salt) for salt in ((0, 0), (0, 1), (1, 0), (2**64 - 1, 0))]
     assert all(kstest(draw, "uniform").pvalue > 1e-3 for draw in draws)
-    correlations = np.corrcoef(np.column_stack([*draws, signs(keys, 64)]).T)
-    assert np.abs(correlations - np.eye(68)).max() < 0.07
+    correlations = np.corrcoef(np.column_stack([*draws, signs(keys, 70)]).T)
+    assert np.abs(correlations - np.eye(74)).max() < 0.07
 
 
 @pytest.mark.parametrize("count", [0, 10, 100, 200])
