@@ -10,7 +10,7 @@ from .blocks import Block, Blocks
 class ClusterSystem:
     """A `System` over all the nodes, or over `nodes` only."""
 
-    side_by_side = False
+    parallel = False
 
     def __init__(self, blocks: Blocks, degrees: np.ndarray, nodes: np.ndarray | None = None):
         self._blocks, self.degrees, self._nodes = blocks, degrees, nodes

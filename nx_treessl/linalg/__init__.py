@@ -11,6 +11,7 @@ The solver, from the outside in:
     sweeps      its vector work, with a Gauss–Seidel preconditioner
     triangular  the matrix reordered and split for those sweeps
     jacobi      the vector work without them: on a cluster, and where a few steps will do
+    acyclic     no iteration at all, on a graph with no cycles
 
 What it and the other layers build on:
 
@@ -20,6 +21,7 @@ What it and the other layers build on:
     mirror      A + Aᵀ; `symmetry` tests whether A = Aᵀ without building it
     traversal   breadth-first search and components
     spectrum    the leading eigenvectors
+    thinning    a sample of the edges
     overlap     the neighbours that an edge's ends share
     ranking     each row's best column, and ties
 

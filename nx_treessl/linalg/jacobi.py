@@ -1,6 +1,6 @@
 """Conjugate gradients scaled by the degrees alone, which needs nothing but products with W."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -8,19 +8,27 @@ from ..runtime.jit import compiled
 from .cg import conjugate_gradients
 from .lanes import load, new_block, store, width_of, zeros
 
-if TYPE_CHECKING:
-    from .system import System
+
+class Operator(Protocol):
+    """D and W, wherever the edges are kept. Dense arguments are blocks from `lanes.new_block`."""
+
+    @property
+    def degrees(self) -> np.ndarray:
+        """The diagonal of D, all positive."""
+
+    def multiply(self, block: np.ndarray) -> np.ndarray:
+        """W times `block`."""
 
 
 def improve_by_jacobi(
-    system: "System",
+    system: Operator,
     x: np.ndarray,
     alpha: float,
     r: np.ndarray,
     norms: np.ndarray,
     goal: np.ndarray,
 ) -> None:
-    """`System.improve`, for any system."""
+    """Add to `x` a solution for `r`, aiming to cut its scaled `norms` to `goal`."""
     unit = np.where(norms > 0, norms, 1.0)
     conjugate_gradients(_Steps(system, alpha, x, r, unit), goal / unit, alpha, len(r))
 
@@ -29,7 +37,7 @@ class _Steps:
     """They work on `r` over its `unit`, and add their solution to `x` as they go."""
 
     def __init__(
-        self, system: "System", alpha: float, x: np.ndarray, r: np.ndarray, unit: np.ndarray
+        self, system: Operator, alpha: float, x: np.ndarray, r: np.ndarray, unit: np.ndarray
     ) -> None:
         self._multiply, self._degrees, self._alpha = system.multiply, system.degrees, alpha
         self._x, self._unit, self._width = x, unit, width_of(r)

@@ -102,7 +102,7 @@ class Solution:
         def work(columns: slice) -> _Solved:
             return solve(columns, self.sources.block(self.n, columns))
 
-        solved = in_order(work, blocks, parallel=len(blocks) > 1 and self.system.side_by_side)
+        solved = in_order(work, blocks, parallel=len(blocks) > 1 and self.system.parallel)
         for columns, (solution, left, relative) in zip(blocks, solved, strict=True):
             by_row = self.values, self.totals, self.misfit
             _absorb(solution, left, columns.start, columns.stop, *by_row)

@@ -22,7 +22,7 @@ def solve(system: System, alpha: float, rhs: np.ndarray, tol: float) -> np.ndarr
         block = solve_block(system, alpha, as_block(rhs[:, columns]), tol)[0]
         solution[:, columns] = block[:, : columns.stop - columns.start]
 
-    each(solve_columns, column_blocks(rhs.shape[1]), parallel=system.side_by_side)
+    each(solve_columns, column_blocks(rhs.shape[1]), parallel=system.parallel)
     return solution
 
 

@@ -39,7 +39,7 @@ class Sweeps:
         dtype = split.weights.dtype
         diagonal = split.degrees - alpha * split.loops
         pivots = diagonal.copy()
-        _eliminate(split, alpha, pivots)
+        (_keep_row_sums if split.is_mesh else _eliminate)(split, alpha, pivots)
         x, r, p = (new_block(n, columns, dtype) for _ in range(3))
         self._split, self._width = split, width_of(x)
         self._state = _State(
@@ -98,6 +98,24 @@ def _eliminate(m: TriangularSplit, alpha: float, pivots: np.ndarray) -> None:
                     value = alpha * (m.weights[entry] if len(m.weights) else 1.0)
                     if stop - start <= 2 or value * value > 0.1 * pivots[row]:
                         pivots[m.indices[entry]] -= value * value / pivots[row]
+
+
+@compiled
+def _keep_row_sums(m: TriangularSplit, alpha: float, pivots: np.ndarray) -> None:
+    """Modified incomplete Cholesky (Gustafsson 1978): the fill is moved to the diagonal, so that
+    the smooth errors, which are the slowest on a mesh, are solved almost exactly."""
+    for part in range(len(m.cuts) - 1):
+        for row in range(m.cuts[part], m.cuts[part + 1]):
+            start, stop = m.upper[row + part + 1], m.upper[row + part]
+            later = 0.0
+            for entry in range(start, stop):
+                later += m.weights[entry] / m.scale[m.indices[entry]] if len(m.weights) else 1.0
+            share = alpha * alpha * later / pivots[row]
+            for entry in range(start, stop):
+                column = m.indices[entry]
+                pivots[column] -= share * (
+                    m.weights[entry] * m.scale[column] if len(m.weights) else 1.0
+                )
 
 
 @compiled

@@ -6,9 +6,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from .acyclic import improve_on_forest
 from .cg import conjugate_gradients
 from .csr import Csr
-from .jacobi import improve_by_jacobi
+from .jacobi import Operator, improve_by_jacobi
 from .product import multiply_block
 from .sweeps import Sweeps
 from .traversal import Traversal, around, traverse
@@ -17,19 +18,12 @@ from .triangular import TriangularSplit, split
 _DENSE = 0.1  # of the pairs of nodes within each component are linked
 
 
-class System(Protocol):
-    """Wherever the edges are kept. Dense arguments are blocks from `lanes.new_block`."""
+class System(Operator, Protocol):
+    """An `Operator` with its own best way to iterate."""
 
     @property
-    def degrees(self) -> np.ndarray:
-        """The diagonal of D, all positive."""
-
-    @property
-    def side_by_side(self) -> bool:
+    def parallel(self) -> bool:
         """Whether several blocks are best solved at once, a thread each."""
-
-    def multiply(self, block: np.ndarray) -> np.ndarray:
-        """W times `block`."""
 
     def improve(
         self, x: np.ndarray, alpha: float, r: np.ndarray, norms: np.ndarray, goal: np.ndarray
@@ -66,7 +60,7 @@ class LocalSystem:
         return not len(self.matrix.weights) and len(self.matrix.indices) > _DENSE * pairs
 
     @property
-    def side_by_side(self) -> bool:
+    def parallel(self) -> bool:
         # A large matrix shares out its rows instead, which needs less memory and cache.
         return len(self.matrix.indices) > 20_000 and not self.matrix.is_large
 
@@ -76,6 +70,9 @@ class LocalSystem:
     def improve(
         self, x: np.ndarray, alpha: float, r: np.ndarray, norms: np.ndarray, goal: np.ndarray
     ) -> None:
+        if len(self.matrix.indices) == 2 * (self.matrix.n - len(self.traversal.sizes)):
+            improve_on_forest(self.matrix, self.degrees, self.traversal, x, alpha, r)
+            return
         if self._is_dense:
             improve_by_jacobi(self, x, alpha, r, norms, goal)
             return

@@ -5,6 +5,7 @@ between two parts of one stage belongs to neither triangle: it is stored with th
 with n added to its column. The parts depend on the matrix alone, never on the threads.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ from .traversal import Traversal
 _PARTS_PER_STAGE = 4
 _STAGE_ENTRIES = 1_000_000  # more stages mean fewer iterations, but more waiting for threads
 _MESH_NEIGHBOURS, _UNEVEN_LOG_RANGE = 5, np.log(1e5)
+# On a mesh, modified pivots halve the iterations. On a random graph they would triple them.
+_MESH_DETOUR, _SOUNDINGS = 1.5, 7
+_MESH_LOG_RANGE = np.log(100)  # with wider weights, a smooth error is no longer a constant one
 
 
 class TriangularSplit(NamedTuple):
@@ -35,6 +39,7 @@ class TriangularSplit(NamedTuple):
     scale: np.ndarray  # by row, like the next two
     degrees: np.ndarray  # scaled like the weights
     loops: np.ndarray
+    is_mesh: bool  # then the rows are in breadth-first order, deepest first
 
 
 def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) -> TriangularSplit:
@@ -42,14 +47,21 @@ def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) ->
     n, entries, weighted = matrix.n, len(matrix.indices), len(matrix.weights) > 0
     counts = np.diff(matrix.indptr)
     # Where weights differ widely, the heaviest edges must lie within a part and in the right
-    # order. A mesh gains more from the order that suits the cache.
-    is_uneven = entries > _MESH_NEIGHBOURS * n and matrix.log_range() > _UNEVEN_LOG_RANGE
-    order = _lightest_first(matrix) if is_uneven else _elimination_order(counts, traversal)
+    # order. A sparse mesh gains more from the order that suits the cache.
+    log_range, is_sparse = matrix.log_range(), entries <= _MESH_NEIGHBOURS * n
+    is_uneven = log_range > _UNEVEN_LOG_RANGE and not is_sparse
+    # A mesh's pivots need one part, which is worth the threads only where sweeps are short.
+    may_be_mesh = log_range < _MESH_LOG_RANGE and (is_sparse or not matrix.is_large)
+    is_mesh = may_be_mesh and _detour(counts, traversal) > _MESH_DETOUR
+    if is_mesh:
+        order = traversal.order[::-1].copy()
+    else:
+        order = _lightest_first(matrix) if is_uneven else _elimination_order(counts, traversal)
     rank = np.empty(n, np.int32)
     rank[order] = np.arange(n, dtype=np.int32)
     offsets = np.concatenate([[0], np.cumsum(counts[order])])
     # Tree-like graphs stay in one part, where the sweeps solve them exactly.
-    if matrix.is_large and entries > 3 * n and not is_uneven:
+    if matrix.is_large and entries > 3 * n and not (is_uneven or is_mesh):
         work = offsets + 8 * np.arange(n + 1)
         parts = _PARTS_PER_STAGE * int(np.clip(entries // _STAGE_ENTRIES, 3, 16))
         cuts = np.searchsorted(work, np.linspace(0, work[-1], parts + 1))
@@ -69,9 +81,27 @@ def split(matrix: Csr, degrees: np.ndarray, traversal: Traversal, dtype: Any) ->
         scale,
         np.ones(n) if weighted else degrees[order],
         np.zeros(n),
+        is_mesh,
     )
     each(lambda part: _fill(matrix, triangles, rank, offsets, part), range(len(cuts) - 1))
     return triangles
+
+
+def _detour(counts: np.ndarray, traversal: Traversal) -> float:
+    """The usual depth of the largest component, over that of a random graph with these degrees.
+
+    It is about 1 for a random graph, and is measured only up to about 3.
+    """
+    largest = traversal.sizes.argmax()
+    size, stop = traversal.sizes[largest], traversal.sizes[: largest + 1].sum()
+    branching = max(np.square(counts, dtype=float).sum() / max(counts.sum(), 1), 2)
+    expected = max(math.log(size, branching), 1)
+    nodes = traversal.order[stop - 1 - size * np.arange(1, _SOUNDINGS + 1) // (_SOUNDINGS + 1)]
+    depth = 0.0
+    for _ in range(math.ceil(3 * expected)):
+        parents = traversal.parent[nodes]
+        depth, nodes = depth + np.count_nonzero(parents != nodes) / _SOUNDINGS, parents
+    return depth / expected
 
 
 def _elimination_order(counts: np.ndarray, traversal: Traversal) -> np.ndarray:
