@@ -204,7 +204,10 @@ def _circuit(G: nx.Graph, weight: Hashable, invert_weight: bool) -> PreparedGrap
 
 def _read(G: nx.Graph, weight: Hashable) -> Adjacency:
     with _or_declined():
-        return read_adjacency(G, weight)
+        adjacency = read_adjacency(G, weight)
+    if not np.isfinite(adjacency.matrix.weights).all():  # where they spread depends on the code
+        raise NotImplementedError("the weights are not all finite")
+    return adjacency
 
 
 @contextmanager

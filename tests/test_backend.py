@@ -138,3 +138,21 @@ def test_imports_stay_light():
         assert not {"pandas", "pyarrow", "sklearn", "streamlit", "dask"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("weight", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("function", [harmonic_function, local_and_global_consistency, nx.pagerank])
+def test_weights_that_are_not_finite_get_networkx_s_own_answer(function, weight, monkeypatch):
+    G = nx.path_graph(120)
+    nx.set_node_attributes(G, {0: "a", 119: "b"}, "label")
+    G.edges[118, 119]["weight"] = weight
+
+    def outcome(**options):
+        try:
+            return function(G, **options)
+        except nx.PowerIterationFailedConvergence:
+            return "no convergence"
+
+    monkeypatch.setattr(nx.config.backend_priority, "algos", ["treessl"])
+    assert outcome() == outcome(backend="networkx")
