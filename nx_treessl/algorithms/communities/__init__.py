@@ -84,11 +84,11 @@ def find_communities(
         nodes = with_likeness(nodes, encoded, n, np.random.default_rng(fixed))
 
     stream = np.array([fixed], np.uint64)
-    membership, partition, scales, searched = (
+    membership, division, scales, searched = (
         search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
     )
     labels, confidence, scores = membership
-    is_real = has_structure(searched, [partition, *(each for _, each in scales)], stream)
+    is_real = has_structure(searched, [division, *(each for _, each in scales)], stream)
     if not is_real:
         message = (
             "this graph shows no community structure: a random graph with the same degrees "

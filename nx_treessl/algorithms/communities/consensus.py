@@ -8,29 +8,29 @@ import scipy.sparse as sp
 from ...linalg.csr import Csr
 from ...runtime.jit import compiled
 from ...runtime.threads import checkpoint, each
+from .division import Division
 from .levels import tally
-from .partition import Partition
 
 _ROUNDS = 8  # it starts near an answer, and has mostly stopped moving by then
 
 
-def consensus(witnesses: Sequence[Partition], starts: Sequence[Partition]) -> np.ndarray:
+def consensus(witnesses: Sequence[Division], starts: Sequence[Division]) -> np.ndarray:
     """The labels that agree best with `witnesses`, searched for from each of `starts`."""
     # Nodes that were never parted act as one.
     signature = np.zeros(len(starts[0].labels), np.uint64)
     rng = np.random.default_rng(0)
-    for partition in (*witnesses, *starts):
-        signature += rng.integers(2**64, size=partition.k, dtype=np.uint64)[partition.labels]
+    for division in (*witnesses, *starts):
+        signature += rng.integers(2**64, size=division.k, dtype=np.uint64)[division.labels]
     _, first, cell, sizes = np.unique(signature, True, True, True)
 
     # A row for each cell, and a column for each community of each witness.
-    offsets = np.cumsum([0, *(partition.k for partition in witnesses)])
-    columns = np.column_stack([partition.labels[first] for partition in witnesses]) + offsets[:-1]
+    offsets = np.cumsum([0, *(division.k for division in witnesses)])
+    columns = np.column_stack([division.labels[first] for division in witnesses]) + offsets[:-1]
     indptr = np.arange(len(first) + 1) * len(witnesses)
     places = sp.csr_array((np.ones(columns.size), columns.ravel(), indptr))
     columns = columns.astype(np.int32)
 
-    def k_means(start: Partition) -> tuple[float, np.ndarray]:
+    def k_means(start: Division) -> tuple[float, np.ndarray]:
         """On the sphere. Also give the fit, which is the sum of the centres' lengths."""
         labels, k = start.labels[first], start.k
         for _ in range(_ROUNDS):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ...runtime.memory import require_memory
+from .division import Division
 from .levels import Level, first_level, merged
 from .moves import improve, move_nodes
-from .partition import Partition
 from .scales import Scale, choose_scale
 
 FIRST_RESOLUTION = 3.0  # above 1, or the first moves would flood a small dense graph
@@ -38,47 +38,47 @@ def descend(
     )
     labels = np.arange(len(nodes.sizes), dtype=np.int32)
     groups = merged(nodes, labels, move_nodes(nodes, labels, resolution, stream, sweeps=_SWEEPS))
-    partition = Partition.of(labels, groups)
+    division = Division.of(labels, groups)
     # Thousands of communities need a resolution in the hundreds, or chance links join them.
-    resolution, most_evidence = max(resolution, 2 * partition.resolution), 0.0
+    resolution, most_evidence = max(resolution, 2 * division.resolution), 0.0
     scales: list[Scale] = []
     while resolution > _LAST_RESOLUTION and groups.closest:
-        partition, groups = _coarsen(partition, groups, resolution, stream)
-        is_rising = not most_evidence or partition.evidence > most_evidence
+        division, groups = _coarsen(division, groups, resolution, stream)
+        is_rising = not most_evidence or division.evidence > most_evidence
         if thorough:
-            labels, groups = improve(nodes, partition.labels, resolution, stream)
-            partition = Partition.of(labels, groups)
-        elif partition.closure < _LOOSE and is_rising:
-            partition, groups = _rearrange(nodes, partition, resolution, stream)
-        scales.append(Scale(resolution, partition))
-        most_evidence = max(most_evidence, partition.evidence)
+            labels, groups = improve(nodes, division.labels, resolution, stream)
+            division = Division.of(labels, groups)
+        elif division.closure < _LOOSE and is_rising:
+            division, groups = _rearrange(nodes, division, resolution, stream)
+        scales.append(Scale(resolution, division))
+        most_evidence = max(most_evidence, division.evidence)
         step = _STEP if most_evidence or resolution <= FIRST_RESOLUTION else _STRIDE
-        resolution = min(resolution / step, 2 * partition.resolution)
-    scales.append(Scale(0.0, _coarsen(partition, groups, 0.0, stream)[0]))
+        resolution = min(resolution / step, 2 * division.resolution)
+    scales.append(Scale(0.0, _coarsen(division, groups, 0.0, stream)[0]))
     return _with_minor_communities(nodes, scales, stream)
 
 
 def _coarsen(
-    partition: Partition, groups: Level, resolution: float, stream: np.ndarray
-) -> tuple[Partition, Level]:
+    division: Division, groups: Level, resolution: float, stream: np.ndarray
+) -> tuple[Division, Level]:
     """Louvain, from the communities so far."""
     while groups.closest > resolution:
-        labels = np.arange(partition.k, dtype=np.int32)
+        labels = np.arange(division.k, dtype=np.int32)
         count = move_nodes(groups, labels, resolution, stream, sweeps=_MERGING_SWEEPS)
-        if count == partition.k:
+        if count == division.k:
             break
         groups = merged(groups, labels, count)
-        partition = Partition.of(labels.take(partition.labels), groups)
-    return partition, groups
+        division = Division.of(labels.take(division.labels), groups)
+    return division, groups
 
 
 def _rearrange(
-    nodes: Level, partition: Partition, resolution: float, stream: np.ndarray
-) -> tuple[Partition, Level]:
+    nodes: Level, division: Division, resolution: float, stream: np.ndarray
+) -> tuple[Division, Level]:
     """Move single nodes, at no higher a resolution than suits the communities so far."""
-    labels, resolution = partition.labels.copy(), min(resolution, partition.resolution)
+    labels, resolution = division.labels.copy(), min(resolution, division.resolution)
     groups = merged(nodes, labels, move_nodes(nodes, labels, resolution, stream, sweeps=_SWEEPS))
-    return Partition.of(labels, groups), groups
+    return Division.of(labels, groups), groups
 
 
 def _with_minor_communities(nodes: Level, scales: list[Scale], stream: np.ndarray) -> list[Scale]:
@@ -86,20 +86,20 @@ def _with_minor_communities(nodes: Level, scales: list[Scale], stream: np.ndarra
 
     No one resolution does both: where the large one stays whole, the small ones are merged.
     """
-    at = max(range(len(scales)), key=lambda at: scales[at].partition.evidence)
-    resolution, partition = scales[at]
-    if partition.evidence <= 0 or partition.chance < _DOMINANT**2:
+    at = max(range(len(scales)), key=lambda at: scales[at].division.evidence)
+    resolution, division = scales[at]
+    if division.evidence <= 0 or division.chance < _DOMINANT**2:
         return scales
-    volumes = np.bincount(partition.labels, nodes.volumes)
+    volumes = np.bincount(division.labels, nodes.volumes)
     if volumes.max() < _DOMINANT * volumes.sum():
         return scales
-    others = np.flatnonzero(partition.labels != volumes.argmax())
+    others = np.flatnonzero(division.labels != volumes.argmax())
     rest = first_level(nodes.links.induced(others))
     if not len(rest.links.indices):
         return scales
-    labels = np.zeros_like(partition.labels)
-    labels[others] = 1 + choose_scale(descend(rest, stream)).partition.labels
-    finer = Partition.on(nodes, labels)
-    if finer.evidence <= partition.evidence:
+    labels = np.zeros_like(division.labels)
+    labels[others] = 1 + choose_scale(descend(rest, stream)).division.labels
+    finer = Division.on(nodes, labels)
+    if finer.evidence <= division.evidence:
         return scales
     return [*scales[:at], Scale(resolution, finer), *scales[at:]]

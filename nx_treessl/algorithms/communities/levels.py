@@ -10,6 +10,9 @@ from ...runtime.jit import compiled, inlined
 
 # No weight counts for less than this share of the largest, so that none underflows to zero.
 _FAINTEST = 1e-30
+# A few edges far heavier than all others would be the whole of the modularity. None counts for
+# more than this many times the heaviest edge of a node at this quantile.
+_HEAVIEST, _USUAL_QUANTILE = 10, 0.95
 
 
 class Level(NamedTuple):
@@ -33,7 +36,9 @@ def first_level(matrix: Csr) -> Level:
         indptr = np.append(0, apart.cumsum())[matrix.indptr]
         matrix = Csr.of(indptr, matrix.indices[apart], matrix.values(apart))
     if len(matrix.weights):
-        weights = np.maximum(matrix.weights / matrix.weights.max(), _FAINTEST)
+        by_node = np.maximum.reduceat(matrix.weights, np.unique(matrix.indptr)[:-1])
+        usual = np.sort(by_node)[int(_USUAL_QUANTILE * (len(by_node) - 1))]
+        weights = np.clip(matrix.weights / min(_HEAVIEST * usual, by_node.max()), _FAINTEST, 1)
         weights /= weights.mean()
         matrix = Csr.of(matrix.indptr, matrix.indices, weights)
     return Level(matrix, matrix.row_sums(), np.zeros(matrix.n), np.ones(matrix.n))

@@ -54,8 +54,8 @@ def with_likeness(
 
 def _apparent_count(nodes: Level, rng: np.random.Generator) -> float:
     """How many even communities the links alone amount to."""
-    partition = choose_scale(descend(nodes, new_stream(rng))).partition
-    return 1 / partition.chance if partition.evidence > 0 else _FEW
+    division = choose_scale(descend(nodes, new_stream(rng))).division
+    return 1 / division.chance if division.evidence > 0 else _FEW
 
 
 def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, float]:

@@ -37,7 +37,7 @@ def find_marks(features: Features | None, labels: np.ndarray, count: int) -> lis
     surprise = np.where(
         is_measure[column],
         effect**2 * size * rest / n / 2,
-        size * _divergence(here, mean[column]) * n / rest,
+        size * _bernoulli_kl(here, mean[column]) * n / rest,
     )
     is_common = (effect > 0) & (here >= _LEAST_SHARE) & (sums.data >= _LEAST_MEMBERS)
     telling = np.flatnonzero(
@@ -53,7 +53,7 @@ def find_marks(features: Features | None, labels: np.ndarray, count: int) -> lis
     return marks
 
 
-def _divergence(share: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """Kullback and Leibler's, between two chances."""
+def _bernoulli_kl(share: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """The Kullback–Leibler divergence of Bernoulli(`share`) from Bernoulli(`usual`), in nats."""
     share, usual = share.clip(1e-12, 1 - 1e-12), usual.clip(1e-12, 1 - 1e-12)
     return share * np.log(share / usual) + (1 - share) * np.log((1 - share) / (1 - usual))

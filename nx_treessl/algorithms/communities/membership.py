@@ -13,8 +13,8 @@ import scipy.sparse as sp
 
 from ...linalg.csr import Csr, weight_at
 from ...runtime.jit import compiled, inlined
+from .division import Division
 from .levels import Level, entries_of
-from .partition import Partition
 
 _SETTLED = 0.01  # the share of the nodes that may still move in the last sweep
 _MOST_SWEEPS, _ENTRIES = 12, 4_000_000  # fewer sweeps where they would read more entries
@@ -36,12 +36,12 @@ class Membership(NamedTuple):
         return self._replace(labels=number.take(self.labels))
 
 
-def weigh_membership(nodes: Level, partition: Partition, *, keep: bool) -> Membership:
+def weigh_membership(nodes: Level, division: Division, *, keep: bool) -> Membership:
     """Let the nodes choose again until they settle. With `keep`, none may shrink much."""
-    n, k, labels = len(partition.labels), partition.k, partition.labels.copy()
-    inside, outside = partition.rates
+    n, k, labels = len(division.labels), division.k, division.labels.copy()
+    inside, outside = division.rates
     contrast = max(math.log(inside / outside), _LEAST_CONTRAST)
-    price = partition.resolution / (2 * partition.edges)
+    price = division.resolution / (2 * division.edges)
     room = min(len(nodes.links.indices) + n, n * k) + 1
     table = np.zeros(n + 1, np.int64), np.empty(room, np.int32), np.empty(room)
     leads, confidence = np.ones(n), np.empty(n)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .partition import ROUNDING, Partition, best_of
+from .division import ROUNDING, Division, best_of
 
 _SAME_ENTROPY = 0.1  # partitions this close have about the same communities
 _FEWER = 0.75  # of the links between communities, the most that a coarser scale may leave
@@ -16,7 +16,7 @@ class Scale(NamedTuple):
     """One step of a descent. A list of them goes from fine to coarse, ending at the components."""
 
     resolution: float
-    partition: Partition
+    division: Division
 
 
 def choose_scale(scales: list[Scale], modular: float = 0.0) -> Scale:
@@ -24,42 +24,42 @@ def choose_scale(scales: list[Scale], modular: float = 0.0) -> Scale:
 
     Only scales with the share `modular` of the highest modularity are considered.
     """
-    partitions = [partition for _, partition in scales]
-    if partitions[-1].k > 1:  # that components differ is no news, so count what is beyond that
-        known = partitions[-1].evidence
-        partitions = [each._replace(cost=each.cost + known) for each in partitions]
-    least = modular * max(each.modularity for each in partitions) - ROUNDING
-    allowed = [each for each in partitions if each.modularity >= least]
+    divisions = [division for _, division in scales]
+    if divisions[-1].k > 1:  # that components differ is no news, so count what is beyond that
+        known = divisions[-1].evidence
+        divisions = [each._replace(cost=each.cost + known) for each in divisions]
+    least = modular * max(each.modularity for each in divisions) - ROUNDING
+    allowed = [each for each in divisions if each.modularity >= least]
     best = max(allowed, key=lambda each: each.evidence)
     if not _is_distinct(best, scales):
         least = _LOPSIDED * best.modularity
         best = best_of([best, *(each for each in allowed if each.modularity > least)])
-    return next(scale for scale, each in zip(scales, partitions, strict=True) if each is best)
+    return next(scale for scale, each in zip(scales, divisions, strict=True) if each is best)
 
 
 def other_counts(scales: list[Scale], taken: int) -> list[int]:
     """A few counts that also fit well, and differ from `taken` and from each other."""
-    best = choose_scale(scales).partition
-    partitions = [partition for _, partition in scales if partition.k > 1]
+    best = choose_scale(scales).division
+    divisions = [division for _, division in scales if division.k > 1]
     if _is_distinct(best, scales):  # then to merge a few of them by chance is no alternative
-        coarser = [each for each in partitions if 1 - each.closure < _FEWER * (1 - best.closure)]
+        coarser = [each for each in divisions if 1 - each.closure < _FEWER * (1 - best.closure)]
         good = [each for each in coarser if _is_distinct(each, scales)]
     elif best.evidence > 0:
-        good = [each for each in partitions if each.merit >= _NEARLY * best.merit]
+        good = [each for each in divisions if each.merit >= _NEARLY * best.merit]
     else:
-        good = [each for each in partitions if each.modularity >= _NEARLY * best.modularity]
+        good = [each for each in divisions if each.modularity >= _NEARLY * best.modularity]
     counts = [taken]
-    for partition in [best, *sorted(good, key=lambda each: -each.merit)]:
-        if all(max(partition.k / k, k / partition.k) >= _DIFFERENT_COUNT for k in counts):
-            counts.append(partition.k)
+    for division in [best, *sorted(good, key=lambda each: -each.merit)]:
+        if all(max(division.k / k, k / division.k) >= _DIFFERENT_COUNT for k in counts):
+            counts.append(division.k)
     return sorted(counts[1 : 1 + _OTHER_COUNTS])
 
 
-def _is_distinct(partition: Partition, scales: list[Scale]) -> bool:
+def _is_distinct(division: Division, scales: list[Scale]) -> bool:
     """Whether there is evidence for these communities, and they hold over a range of scales."""
     held = [
         resolution
         for resolution, other in scales
-        if abs(other.entropy - partition.entropy) < _SAME_ENTROPY
+        if abs(other.entropy - division.entropy) < _SAME_ENTROPY
     ]
-    return partition.evidence > ROUNDING and max(held) > _PLATEAU * min(held)
+    return division.evidence > ROUNDING and max(held) > _PLATEAU * min(held)

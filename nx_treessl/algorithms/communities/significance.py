@@ -7,9 +7,9 @@ import numpy as np
 from ...linalg.csr import Csr
 from ...runtime.hashing import below, pair_hash
 from ...runtime.jit import compiled, inlined
+from .division import Division
 from .levels import Level
 from .moves import improve
-from .partition import Partition
 
 _SURE = 7.0  # nats of evidence: odds of a thousand to one
 _MOST_SHUFFLES, _ENTRIES = 10, 60_000  # fewer for a large graph, whose modularity hardly varies
@@ -17,7 +17,7 @@ _DEVIATIONS, _MARGIN = 2.5, 0.03  # by which the graph must beat the shuffled on
 _SWAPS = 3  # tried per edge, after which few edges are where they were
 
 
-def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray) -> bool:
+def has_structure(nodes: Level, divisions: list[Division], stream: np.ndarray) -> bool:
     """Yes if some partition is evidence enough, or the graph is more modular than its shuffles.
 
     Any sparse random graph has parts of a high modularity, so that alone would say nothing.
@@ -26,7 +26,7 @@ def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray)
     edges = len(links.indices) / 2
     if len(links.weights):  # a few heavy edges tell less than many even ones
         edges = nodes.volumes.sum() ** 2 / (2 * np.square(links.weights).sum())
-    if any(edges * partition.saving - partition.cost > _SURE for partition in partitions):
+    if any(edges * division.saving - division.cost > _SURE for division in divisions):
         return True
 
     rows = links.rows()
@@ -41,7 +41,7 @@ def has_structure(nodes: Level, partitions: list[Partition], stream: np.ndarray)
         matrix = Csr.of(links.indptr, indices, values)
         level = nodes._replace(links=matrix, volumes=matrix.row_sums())
         alone = np.arange(links.n, dtype=np.int32)
-        return Partition.of(*improve(level, alone, 1.0, stream)).modularity
+        return Division.of(*improve(level, alone, 1.0, stream)).modularity
 
     def beats(real: float, shuffled: Callable[[], float]) -> bool:
         others = np.array([shuffled() for _ in range(shuffles)])

@@ -225,3 +225,16 @@ def test_the_communities_can_be_exported_with_the_graph(here, name):
     ts.write_prediction(found, name)
     graph = ts.read_graph(name)
     assert dict(zip(graph.nodes, map(int, graph.attributes["class"]), strict=True)) == found
+
+
+@pytest.mark.parametrize("n", [8, None])
+@pytest.mark.parametrize("edge", [(0, 1), (0, 100)])
+def test_one_heavy_edge_does_not_hide_the_groups(edge, n):
+    G, truth = planted([40] * 8, 0.3, 0.01)
+    G.add_edge(*edge, weight=1e6)
+    found = ts.find_communities(G, n, seed=0)
+    assert adjusted_mutual_info_score(list(truth.values()), found.class_index) > 0.97
+    assert found.has_structure
+    assert found.modularity == pytest.approx(
+        nx.community.modularity(G, found.communities().values())
+    )

@@ -8,9 +8,9 @@ import pytest
 from graphs import dense_weights, random_graph
 
 import nx_treessl as ts
+from nx_treessl.algorithms.communities.division import Division
 from nx_treessl.algorithms.communities.levels import first_level, merged
 from nx_treessl.algorithms.communities.moves import improve, move_nodes
-from nx_treessl.algorithms.communities.partition import Partition
 from nx_treessl.algorithms.communities.significance import rewired
 from nx_treessl.runtime.hashing import new_stream
 
@@ -44,13 +44,13 @@ def test_merging_adds_up_the_blocks(seed):
 
 def test_the_saving_is_a_ratio_of_poisson_likelihoods(seed):
     nodes, W, labels, _ = case(seed)
-    partition = Partition.on(nodes, labels)
+    division = Division.on(nodes, labels)
     expected = np.outer(W.sum(axis=1), W.sum(axis=1)) / W.sum()
     block = np.where(labels[:, None] == labels, labels, -1)
     weights = [(W[block == k].sum(), expected[block == k].sum()) for k in np.unique(block)]
     ratio = sum(seen * math.log(seen / chance) for seen, chance in weights if seen) / 2
-    assert partition.edges * partition.saving == pytest.approx(ratio)
-    assert partition.modularity == pytest.approx(modularity(W, labels))
+    assert division.edges * division.saving == pytest.approx(ratio)
+    assert division.modularity == pytest.approx(modularity(W, labels))
 
 
 @pytest.mark.parametrize("resolution", [0.5, 2.0])

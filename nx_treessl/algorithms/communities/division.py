@@ -15,7 +15,7 @@ _CLOSURE_POWER, _CLOSED = 0.5, 0.03
 ROUNDING = 1e-6  # less evidence or modularity than this is none
 
 
-class Partition(NamedTuple):
+class Division(NamedTuple):
     """Communities, judged by the degree-corrected planted partition model.
 
     In that model two nodes link in proportion to their degrees: at their community's own rate
@@ -32,12 +32,12 @@ class Partition(NamedTuple):
     cost: float  # the nats that it takes to describe the communities
 
     @classmethod
-    def of(cls, labels: np.ndarray, communities: Level) -> "Partition":
+    def of(cls, labels: np.ndarray, communities: Level) -> "Division":
         """`communities` is the level with a node for each label."""
         return cls(labels, len(communities.sizes), *_measure(*communities[1:4]))
 
     @classmethod
-    def on(cls, nodes: Level, labels: np.ndarray) -> "Partition":
+    def on(cls, nodes: Level, labels: np.ndarray) -> "Division":
         return cls.of(labels, merged(nodes, labels, int(labels.max()) + 1))
 
     @property
@@ -73,10 +73,10 @@ class Partition(NamedTuple):
         return self.evidence / (self.rates[1] + _CLOSED) ** _CLOSURE_POWER
 
 
-def best_of(partitions: Sequence[Partition]) -> Partition:
+def best_of(divisions: Sequence[Division]) -> Division:
     """By merit, or by modularity where the links are too few to give evidence for any."""
-    best = max(partitions, key=lambda partition: partition.merit)
-    return best if best.evidence > ROUNDING else max(partitions, key=lambda each: each.modularity)
+    best = max(divisions, key=lambda division: division.merit)
+    return best if best.evidence > ROUNDING else max(divisions, key=lambda each: each.modularity)
 
 
 @compiled
