@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
-from nx_treessl.algorithms.automatic import model
+from nx_treessl.algorithms.automatic import fitting
 
 
 def add_option(parser):
@@ -22,4 +22,4 @@ def without(name, folder):
     if folder is None:
         return nullcontext()
     prior = json.loads((folder / f"{name}.json").read_text())
-    return mock.patch.object(model, "load_prior", lambda: prior)
+    return mock.patch.object(fitting, "load_prior", lambda: prior)

@@ -1,14 +1,18 @@
 """A graph's links in the forms that walks need. They depend on no labels, and are built once."""
 
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .graph import LocalEdges, Nodes, PreparedGraph
+from .keys import node_keys, signs
 from .linalg.csr import Csr
 from .linalg.mirror import transposed
 from .linalg.overlap import edge_overlaps, overlap_cost
-from .linalg.spectrum import leading_eigenpairs
+from .linalg.spectrum import subspace_iteration
 from .linalg.walk import push, walk
 
 _TRIANGLE_BOOST = 5  # an edge whose ends share all their neighbours counts six times
@@ -17,76 +21,152 @@ _MOST_ENTRIES, _MOST_STEPS = 5_000_000, 500_000_000  # past these, sharpening co
 # Walks are trapped on the heaviest edges if the logs of the weights spread more than this. A root
 # of the weights keeps their order, and of a Gaussian kernel's it is just a wider kernel.
 _WIDEST_LOG_RANGE = 5
-_FAINT = 1e-12  # of the usual weight; single precision would lose what such a node passes on
+FAINT = 1e-12  # of the usual weight; single precision would lose what such a node passes on
 _EIGENVECTORS, _EIGENVECTORS_IF_LARGE = 48, 32
 _PADDING = 0.1  # of the mean degree; keeps small dangling clusters out of the leading vectors
+_MINOR_COMPONENT = 0.02  # of the largest one's nodes; such scraps would each take up a vector
 
 
-class Links(NamedTuple):
-    """Weights that average about 1, so that a sum of them reads as a count of neighbours.
+class Links(ABC):
+    """All that evidence sees of a graph: its degrees, and products with its weights W.
 
-    Its methods take and give tables of nodes × columns in single precision.
+    The weights average about 1, so that a sum of them reads as a count of neighbours. Tables of
+    nodes × columns are in single precision, and come back new and column-major.
     """
+
+    degrees: np.ndarray  # a column, and at least `FAINT`
+
+    @abstractmethod
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """The weighted sum of `values` over each node's neighbours: W @ values."""
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        """The weighted mean of `values` over each node's neighbours."""
+        return self.total(values) / self.degrees
+
+    def sent_from(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """What each node gets if a few `nodes` send their rows of `values` along their links.
+
+        It is a product with Wᵀ, so links that have a direction must override it.
+        """
+        sent = np.zeros_like(values)
+        sent[nodes] = values[nodes]
+        return self.total(sent)
+
+    def smooth(self, values: np.ndarray, steps: int, alpha: Any) -> np.ndarray:
+        """Repeat ``x = alpha * mean(x) + (1 - alpha) * values``; `alpha` may be a column."""
+        smoothed, alpha = values, np.asarray(alpha, np.float32)
+        for _ in range(steps):
+            smoothed = alpha * self.mean(smoothed) + (1 - alpha) * values
+        return np.asfortranarray(smoothed)
+
+
+@dataclass(frozen=True, eq=False)
+class LocalLinks(Links):
+    """The links of a matrix in memory."""
 
     matrix: Csr
     to_mean: np.ndarray  # by row, what makes the row of `matrix` add up to 1
-    degrees: np.ndarray  # a column, and never quite 0
+    degrees: np.ndarray
 
     @classmethod
-    def of(cls, matrix: Csr) -> "Links":
+    def of(cls, matrix: Csr) -> "LocalLinks":
         sums = matrix.row_sums()
-        degrees = np.maximum(sums, _FAINT).astype(np.float32)[:, None]
-        if not (sums[sums > 0] < _FAINT).any():
+        degrees = np.maximum(sums, FAINT).astype(np.float32)[:, None]
+        if not (sums[sums > 0] < FAINT).any():
             return cls(matrix, 1 / degrees, degrees)
         shares = matrix.with_weights(matrix.weights / sums[matrix.rows()])
         return cls(shares, np.ones_like(degrees), degrees)
 
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        """The weighted mean of `values` over each node's neighbours."""
-        return walk(self.matrix, values, self.to_mean)
-
     def total(self, values: np.ndarray) -> np.ndarray:
-        """The weighted sum of `values` over each node's neighbours."""
         return walk(self.matrix, values, self.to_mean * self.degrees)
 
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return walk(self.matrix, values, self.to_mean)
+
     def sent_from(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """What each node gets if a few `nodes` send their rows of `values` along their links."""
         return push(self.matrix, nodes, values[nodes] * self.to_mean[nodes] * self.degrees[nodes])
 
     def smooth(self, values: np.ndarray, steps: int, alpha: Any) -> np.ndarray:
-        """Repeat ``x = alpha * mean(x) + (1 - alpha) * values``; `alpha` may be a column."""
         alpha = np.broadcast_to(np.asarray(alpha, np.float32), self.degrees.shape)
         return walk(self.matrix, values, alpha * self.to_mean, steps, 1 - alpha)
 
 
 class Views(NamedTuple):
-    sharpened: PreparedGraph  # with edges in triangles strengthened, and those of hubs weakened
-    sharp: Links  # the links of `sharpened`
+    """One graph's links, in each form that some evidence reads."""
+
     plain: Links
+    sharp: Links  # with edges in triangles strengthened, and those of hubs weakened
     directions: list[Links]  # outward and inward, or just `plain`
+    n_entries: int  # of W: what one product costs
+    sharpened: PreparedGraph  # the graph of `sharp`, for the solver
     clustering: float | None  # the mean share of neighbours that an edge's ends have in common
+    left_out: tuple[str, ...] = ()  # in words, what the store of the edges cannot give
+
+    @classmethod
+    def by_products(
+        cls, graph: PreparedGraph, plain: Links, directions: list[Links] | None = None
+    ) -> "Views":
+        """Of a graph whose edges are never all in one place."""
+        left_out: tuple[str, ...] = ("the triangles that edges are in",)
+        if graph.directed and not directions:
+            left_out += ("the direction of the edges",)
+        n_entries = graph.store.count_entries()[0]
+        return cls(plain, plain, directions or [plain], n_entries, graph, None, left_out)
 
 
 def views_of(graph: PreparedGraph) -> Views:
-    return graph.cached("views", lambda: _build(graph))
+    return graph.cached("views", lambda: new_views(graph.store, graph))
 
 
-def eigenpairs_of(graph: PreparedGraph) -> tuple[np.ndarray, np.ndarray]:
+@singledispatch
+def new_views(store: Any, graph: PreparedGraph) -> Views:
+    """For edges in memory. Another kind of store registers its own."""
+    matrix, arcs = _near_one(store.adjacency), store.arcs and _near_one(store.arcs)
+    plain, n_entries = LocalLinks.of(matrix), len(matrix.indices)
+    directions: list[Links] = [plain]
+    if arcs is not None:
+        directions = [LocalLinks.of(arcs), LocalLinks.of(transposed(arcs))]
+    sharp, clustering = plain, None
+    if 0 < n_entries <= _MOST_ENTRIES and overlap_cost(matrix) <= _MOST_STEPS:
+        overlaps = edge_overlaps(matrix)
+        matrix, clustering = _sharpened(matrix, overlaps), float(overlaps.mean())
+        sharp = LocalLinks.of(matrix)
+    store = store if matrix is store.adjacency else LocalEdges(matrix)
+    sharpened = PreparedGraph(Nodes(graph.nodes), store, graph.report)
+    return Views(plain, sharp, directions, n_entries, sharpened, clustering)
+
+
+def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """The smoothest directions of the sharpened graph, and their eigenvalues over the largest."""
+    views = views_of(graph)
+    count = count or (_EIGENVECTORS if views.n_entries < _MOST_ENTRIES else _EIGENVECTORS_IF_LARGE)
 
     def compute() -> tuple[np.ndarray, np.ndarray]:
-        matrix = views_of(graph).sharpened.adjacency
-        degrees = np.maximum(matrix.row_sums(), _FAINT)
-        count = _EIGENVECTORS if len(matrix.indices) < _MOST_ENTRIES else _EIGENVECTORS_IF_LARGE
-        values, vectors = leading_eigenpairs(matrix, degrees + _PADDING * degrees.mean(), count)
+        links, component = views.sharp, graph.component
+        scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
+
+        def normalized(vectors: np.ndarray) -> np.ndarray:
+            product = links.total(vectors * scale)
+            product *= scale
+            return product
+
+        values, vectors = subspace_iteration(normalized, random_start(graph, count))
         # What a whole component shares says nothing about the places within it.
-        root, component = np.sqrt(degrees), graph.component
-        volumes = np.bincount(component, degrees)
+        degrees = links.degrees[:, 0].astype(np.float64)
+        root, volumes = np.sqrt(degrees), np.bincount(component, degrees)
         for column in vectors.T:
             column -= root * (np.bincount(component, root * column) / volumes)[component]
         return values / max(values[0], 1e-9), vectors
 
-    return graph.cached("eigenpairs", compute)
+    return graph.cached(("eigenpairs", count), compute)
+
+
+def random_start(graph: PreparedGraph, count: int) -> np.ndarray:
+    """Columns of random signs. They are 0 on minor components, and products keep them so."""
+    sizes, start = np.bincount(graph.component), signs(node_keys(graph), count)
+    start[(sizes < _MINOR_COMPONENT * sizes.max())[graph.component]] = 0
+    return np.asfortranarray(start)
 
 
 def spectral_embedding(graph: PreparedGraph, power: float) -> np.ndarray:
@@ -98,21 +178,6 @@ def spectral_embedding(graph: PreparedGraph, power: float) -> np.ndarray:
 def unit_rows(rows: np.ndarray) -> np.ndarray:
     """A copy with rows of length 1, or 0."""
     return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + np.float32(1e-20))
-
-
-def _build(graph: PreparedGraph) -> Views:
-    matrix, arcs = _near_one(graph.adjacency), graph.arcs and _near_one(graph.arcs)
-    plain = Links.of(matrix)
-    directions = [plain] if arcs is None else [Links.of(arcs), Links.of(transposed(arcs))]
-    sharp, clustering = matrix, None
-    if 0 < len(matrix.indices) <= _MOST_ENTRIES and overlap_cost(matrix) <= _MOST_STEPS:
-        overlaps = edge_overlaps(matrix)
-        sharp, clustering = _sharpened(matrix, overlaps), float(overlaps.mean())
-    store = graph.store if sharp is graph.adjacency else LocalEdges(sharp)
-    sharpened = PreparedGraph(Nodes(graph.nodes), store, graph.report)
-    return Views(
-        sharpened, plain if sharp is matrix else Links.of(sharp), plain, directions, clustering
-    )
 
 
 def _near_one(matrix: Csr) -> Csr:

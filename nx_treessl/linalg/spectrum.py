@@ -1,10 +1,14 @@
 """The smoothest directions of a graph, by a fixed amount of work."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..runtime.progress import tracked
 from .csr import Csr
 from .product import multiply
+
+Operator = Callable[[np.ndarray], np.ndarray]  # symmetric, with eigenvalues from −1 to 1
 
 _DEGREE = 7
 
@@ -12,38 +16,58 @@ _DEGREE = 7
 def leading_eigenpairs(
     matrix: Csr, degrees: np.ndarray, count: int, rounds: int = 3
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Approximate largest eigenvalues of D^-½ W D^-½, falling, and orthonormal vectors.
-
-    Chebyshev-filtered subspace iteration. Unlike Lanczos it takes the same time on any
-    spectrum, and where eigenvalues cluster, any mixture of their vectors serves our callers.
-    """
+    """Approximate largest eigenvalues of D^-½ W D^-½, falling, and orthonormal vectors."""
     scale = (degrees**-0.5)[:, None]
     typical = float(np.median(scale))
     outer, inner = (scale * typical).astype(np.float32), (scale / typical).astype(np.float32)
 
-    def apply(vectors: np.ndarray) -> np.ndarray:
+    def normalized(vectors: np.ndarray) -> np.ndarray:
         product = multiply(matrix, vectors * inner)
         product *= outer
         return product
 
-    basis = np.random.default_rng(0).standard_normal((matrix.n, min(count, matrix.n)), np.float32)
-    values, cut = np.zeros(1), 0.3
+    start = np.random.default_rng(0).standard_normal((matrix.n, min(count, matrix.n)), np.float32)
+    return subspace_iteration(normalized, start, rounds)
+
+
+def subspace_iteration(
+    operator: Operator, start: np.ndarray, rounds: int = 3
+) -> tuple[np.ndarray, np.ndarray]:
+    """Approximate largest eigenvalues, falling, and a vector for each column of `start`.
+
+    It is Chebyshev-filtered. Unlike Lanczos it takes the same time on any spectrum, and where
+    eigenvalues cluster, any mixture of their vectors serves our callers.
+    """
+    basis, values, cut = start, np.zeros(1), 0.3
     for _ in tracked("Finding the graph's shape", range(rounds), rounds):
-        centre, radius = np.float32((cut - 1) / 2), np.float32((cut + 1) / 2)  # damps [−1, cut]
-        previous, basis = basis, (apply(basis) - centre * basis) / radius
-        for _ in range(_DEGREE - 1):
-            previous, basis = basis, (apply(basis) - centre * basis) * (2 / radius) - previous
-        basis = _orthonormal(basis)
-        values, rotation = np.linalg.eigh((basis.T @ apply(basis)).astype(np.float64))
-        values, basis = values[::-1], basis @ rotation[:, ::-1].astype(np.float32)
+        basis = _orthonormal(chebyshev_filter(operator, basis, cut, _DEGREE))
+        values, rotation = np.linalg.eigh((basis.T @ operator(basis)).astype(np.float64))
+        values, basis = values[::-1], (rotation[:, ::-1].T.astype(np.float32) @ basis.T).T
         cut = max(float(values[-1]), 0.3 * float(values[0]))
     return values, basis
+
+
+def chebyshev_filter(
+    operator: Operator, vectors: np.ndarray, cut: float, degree: int
+) -> np.ndarray:
+    """The polynomial of the operator that is within ±1 up to `cut`, and grows fastest above."""
+    centre, radius = np.float32((cut - 1) / 2), np.float32((cut + 1) / 2)
+    previous, current = vectors, (operator(vectors) - centre * vectors) / radius
+    for _ in range(degree - 1):
+        following = operator(current)
+        following -= centre * current
+        following *= 2 / radius
+        following -= previous
+        previous, current = current, following
+    return current
 
 
 def _orthonormal(vectors: np.ndarray) -> np.ndarray:
     """Through the Gram matrix, several times quicker than QR; lost directions are dropped."""
     double = vectors.astype(np.float64)
-    double /= np.linalg.norm(double, axis=0) + 1e-300
-    sizes, axes = np.linalg.eigh(double.T @ double)
+    gram = double.T @ double
+    lengths = np.sqrt(np.diag(gram)) + 1e-150
+    sizes, axes = np.linalg.eigh(gram / lengths / lengths[:, None])
     kept = sizes > 1e-12 * sizes[-1]
-    return (double @ (axes[:, kept] / np.sqrt(sizes[kept]))).astype(np.float32)
+    turn = axes[:, kept] / np.sqrt(sizes[kept]) / lengths[:, None]
+    return (turn.T @ double.T).T.astype(np.float32)

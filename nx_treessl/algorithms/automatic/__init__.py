@@ -2,12 +2,13 @@
 
 The steps, and where each is:
 
-1. `holdout` hides the labels a fold at a time, and computes each kind of `evidence` for them.
+0. `inputs` prepares the graph and the features, once for any labels.
+1. `holdout` hides the labels a fold at a time, and computes the `evidence` for them.
 2. `weights` fits how much each kind counts, starting from the `prior`.
 3. `shares` estimates how common each class is.
 4. `calibration` draws the probabilities toward those shares, as far as the labels leave doubt.
 
-`inference` runs the last three steps, and `model` keeps the result.
+`fitting` runs the steps, `record` is what they leave, and `classifier` answers from it.
 """
 
 from collections.abc import Hashable, Mapping
@@ -17,15 +18,13 @@ from ...convert import convert
 from ...features import encode_features
 from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
-from ...links import views_of
 from ...prediction import Classification
-from ...runtime.blas import serial_blas
 from ...runtime.checks import RandomSeed, resolve_seed
-from ...runtime.progress import report
-from .evidence import Inputs
-from .evidence.feature_views import FeatureViews
-from .given import OtherModel, checked_shares
-from .model import Classifier
+from . import inputs
+from .classifier import Classifier
+from .given import checked_shares
+from .inputs import Inputs
+from .record import Arguments, attributes_named
 
 
 def classify(
@@ -88,21 +87,17 @@ def classify(
     >>> prediction[5], bool(prediction.confidence[5] > 0.8)
     ('Mr. Hi', True)
     """
-    fixed, shares, graph = resolve_seed(seed), checked_shares(class_shares), convert(G, weight)
+    random_seed, shares = resolve_seed(seed), checked_shares(class_shares)
+    graph = convert(G, weight)
     seeds = encode(graph, labels)
     inputs = prepare_inputs(graph, seeds, features, prior, labels)
-    return Classification(Classifier(inputs, seeds, shares, fixed))
+    arguments = Arguments(shares, random_seed, weight, attributes_named(features))
+    return Classification(Classifier.fit(inputs, seeds, arguments))
 
 
-@serial_blas()
 def prepare_inputs(
     graph: PreparedGraph, seeds: Seeds | None, features: Any, prior: Any = None, labels: Any = None
 ) -> Inputs:
     """The work that holds for any labels. If `labels` names a column, it is no feature."""
-    views, other_model = views_of(graph), None if prior is None else OtherModel(graph, prior)
-    if features is not None:
-        report("Reading the features")
     encoded = encode_features(graph, features, labels if isinstance(labels, str) else None, seeds)
-    return Inputs(
-        graph, views, None if encoded is None else FeatureViews(encoded, views), other_model
-    )
+    return inputs.prepare_inputs(graph, encoded, prior)

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from ...keys import uniforms
 from ...runtime.threads import each
 from .evidence.attributes import feature_guess, joint_guess
-from .evidence.trial import Trial
+from .evidence.trial import Settings, Trial
 from .evidence.walks import first_guess, neighbours_guess
-from .prior import Context
+from .problem import Context
 
 _USUAL_CLUSTERING = 0.2
+_FIRST_STREAM = 10  # of random numbers; the holdout takes the lower ones
 
 
 def measure_context(trial: Trial, sample: np.ndarray, stability: float) -> Context:
@@ -16,7 +18,7 @@ def measure_context(trial: Trial, sample: np.ndarray, stability: float) -> Conte
     inputs, counts = trial.inputs, trial.counts
     graph, features, clustering = inputs.graph, inputs.features, inputs.views.clustering
     joint = features and features.joint
-    neighbours = np.clip(len(graph.adjacency.indices) / len(graph), 2, 100)
+    neighbours = np.clip(inputs.views.n_entries / len(graph), 2, 100)
     degrees = trial.plain.degrees[:, 0]
     return Context(
         constant=1.0,
@@ -35,7 +37,7 @@ def measure_context(trial: Trial, sample: np.ndarray, stability: float) -> Conte
     )
 
 
-def measure_stability(trial: Trial, repeats: int, rng: np.random.Generator) -> float:
+def measure_stability(trial: Trial, repeats: int) -> float:
     """Take the guess for the truth, label one node of each class at random, and guess again.
 
     How much of the first guess comes back is the best sign that we have of how right it is when
@@ -43,14 +45,16 @@ def measure_stability(trial: Trial, repeats: int, rng: np.random.Generator) -> f
     """
     classes, nodes = _best_guess(trial), np.flatnonzero(trial.reachable | trial.inputs.described)
 
-    def agreement(shuffled: np.ndarray) -> float:
+    def agreement(repeat: int) -> float:
+        turns = uniforms(trial.inputs.keys[nodes], trial.random_seed, _FIRST_STREAM + repeat)
+        shuffled = nodes[np.argsort(turns)]
         picked = np.sort(shuffled[np.unique(classes[shuffled], return_index=True)[1]])
         seeds = trial.seeds._replace(nodes=picked, labels=classes[picked])
-        again = _best_guess(Trial(trial.inputs, seeds, None))
+        again = _best_guess(Trial(trial.inputs, seeds, Settings(trial.random_seed)))
         return float(np.mean(again[nodes] == classes[nodes]))
 
-    orders, n_classes = [rng.permutation(nodes) for _ in range(repeats)], len(trial.counts)
-    repeated = np.mean(each(agreement, orders, parallel=trial.inputs.side_by_side))
+    repeated = np.mean(each(agreement, range(repeats), parallel=trial.inputs.parallel))
+    n_classes = len(trial.counts)
     chance = (1 / n_classes + np.square(np.bincount(classes[nodes]) / len(nodes)).sum()) / 2
     share = np.clip((repeated - chance) / (1 - chance), 0.04, 0.97)
     return float(np.log(share / (1 - share)) / 3)

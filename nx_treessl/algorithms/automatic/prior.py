@@ -12,23 +12,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .evidence import Kind, Source
+from .evidence import FAMILIES, Family, Source
+from .problem import Context, Problem
+
+Prior = dict[str, Any]  # as in prior.json
 
 _OFF = 1e-4  # the spread of a weight that a regime holds at 0
-_OPEN = 1.0  # and of one that it leaves open
+_OPEN = 0.05, 1.0  # the mean and spread of one that it leaves open
 KNEE = 10  # how sharply `positive` bends
+WEIGHT_CONTEXT = 5  # the weights' means depend on this many of the first measures
+# The graphs that the prior is fitted on have none of these. So each regime is offered both with
+# and without them, and this is the log-odds of without.
+_OPTIONAL: dict[Source, float] = {"relations": -1, "prior": -1}
 
 
 class Regime(NamedTuple):
     name: str
-    checked: bool  # for when labels can be hidden, or for when none can
+    has_holdout: bool  # for when labels can be hidden, or for when none can
     needs: frozenset[Source]
     uses: frozenset[Source]
 
+    def weighs(self, family: Family) -> bool:
+        return family.source in self.uses and (self.has_holdout or not family.needs_holdout)
 
-def _regime(name: str, checked: bool, needs: str, also: str = "") -> Regime:
+
+def _regime(name: str, has_holdout: bool, needs: str, also: str = "") -> Regime:
     sources: Any = frozenset(needs.split()), frozenset(f"{needs} {also}".split())
-    return Regime(name, checked, *sources)
+    return Regime(name, has_holdout, *sources)
 
 
 REGIMES = (
@@ -47,76 +57,76 @@ REGIMES = (
 )
 
 
-class Context(NamedTuple):
-    """What the prior depends on. Each measure is about 0 in the usual case, and within ±1."""
-
-    constant: float
-    few_labels: float
-    few_classes: float
-    many_neighbours: float
-    narrow_features: float
-    # The rest bear only on how likely each regime is, and on how sure to be.
-    has_features: float
-    features_follow_links: float
-    features_agree: float
-    clustering: float
-    cohesion: float  # how well the first guess keeps linked nodes together
-    stability: float  # how well other single labels would repeat the guess, where labels are few
-    nodes_per_label: float
-    seeds_are_hubs: float
-    seeds_are_remote: float = 0.0  # from each other, as suggested nodes are
-
-
-WEIGHT_CONTEXT = 5  # the weights' means depend on this many of the first measures
-
-
 class Mixture(NamedTuple):
     """The prior for one problem."""
 
     regimes: list[Regime]
     log_odds: np.ndarray  # by regime
-    means: np.ndarray  # regimes × kinds
-    covariances: np.ndarray  # regimes × kinds × kinds
+    means: np.ndarray  # regimes × members
+    covariances: np.ndarray  # regimes × members × members
 
 
 @cache
-def load_prior() -> dict[str, Any]:
-    return dict(json.loads(files(__package__).joinpath("prior.json").read_text()))
+def load_prior() -> Prior:
+    return checked_prior(json.loads(files(__package__).joinpath("prior.json").read_text()))
 
 
-def mixture_for(
-    prior: dict[str, Any], kinds: Sequence[Kind], context: Context, checked: bool
-) -> Mixture:
-    """The regimes that are possible with these kinds of evidence, in this context."""
-    sources, measures = {kind.source for kind in kinds}, np.array(context)
-    regimes = [r for r in REGIMES if r.checked == checked and r.needs <= sources]
-    regimes = [r for r in regimes if r.needs or checked] if len(regimes) > 1 else regimes
-    means, spreads = np.zeros((2, len(regimes), len(kinds)))
+def checked_prior(prior: Prior) -> Prior:
+    """Refuse a prior that was fitted for other measures, regimes or families than the code's."""
+    names = {
+        "measures": list(Context._fields),
+        "weight_terms": [*Context._fields[:WEIGHT_CONTEXT], "spread"],
+        "regimes": [regime.name for regime in REGIMES],
+    }
+    for part, expected in names.items():
+        if list(prior[part]) != expected:
+            raise ValueError(f"the prior's {part} are {list(prior[part])}, not {expected}")
+    for regime in REGIMES:
+        fitted = prior["regimes"][regime.name]["weights"].keys()
+        weighed = {name for name, family in FAMILIES.items() if regime.weighs(family)}
+        if strays := fitted - weighed:
+            raise ValueError(f"the regime {regime.name!r} has no use for {sorted(strays)}")
+        if lacking := [name for name in weighed - fitted if FAMILIES[name].default is None]:
+            raise ValueError(f"the regime {regime.name!r} has no weight for {sorted(lacking)}")
+    return prior
+
+
+def mixture_for(prior: Prior, problem: Problem) -> Mixture:
+    """The regimes that are possible with this problem's evidence, in its context."""
+    families = [FAMILIES[member.family] for member in problem.members]
+    sources, measures = [family.source for family in families], np.array(problem.context)
+    regimes = [r for r in REGIMES if r.has_holdout == problem.has_holdout]
+    regimes = [r for r in regimes if r.needs <= set(sources)]
+    regimes = [r for r in regimes if r.needs or r.has_holdout] or regimes
+    means, spreads = np.zeros((2, len(regimes), len(families)))
     for row, regime in enumerate(regimes):
         fitted = prior["regimes"][regime.name]["weights"]
-        for column, kind in enumerate(kinds):
-            if kind.name in fitted:
-                *slopes, spreads[row, column] = fitted[kind.name]
+        for column, family in enumerate(families):
+            if family.name in fitted:
+                *slopes, spreads[row, column] = fitted[family.name]
                 means[row, column] = positive(measures[:WEIGHT_CONTEXT] @ slopes)
-            elif regime.name == "open" and kind.source != "prior":
-                means[row, column], spreads[row, column] = kind.mean, _OPEN
-            elif kind.source in regime.uses or kind.source == "prior":
-                means[row, column], spreads[row, column] = kind.mean, kind.spread
+            elif regime.name == "open" and family.source != "prior":
+                means[row, column], spreads[row, column] = _OPEN
+            elif regime.weighs(family) or family.source in _OPTIONAL:
+                assert family.default is not None
+                means[row, column], spreads[row, column] = family.default
+    shares = np.array([member.share for member in problem.members])
+    means, spreads = means * shares, spreads * np.sqrt(shares)
     log_odds = np.array([prior["regimes"][r.name]["log_odds"] for r in regimes]) @ measures
-    if checked and "prior" in sources:  # the other model may be of no use in any regime
-        ours = np.array([kind.source != "prior" for kind in kinds])
-        regimes, log_odds = regimes * 2, np.concatenate([log_odds, log_odds - 1])
-        means, spreads = (np.vstack([table, table * ours]) for table in (means, spreads))
-    covariances = coupling(prior, kinds) * means[:, :, None] * means[:, None]
-    covariances += (spreads**2 + _OFF**2)[:, None] * np.eye(len(kinds))
+    for source, without in _OPTIONAL.items():
+        if problem.has_holdout and source in sources:
+            regimes, log_odds = regimes * 2, np.concatenate([log_odds, log_odds + without])
+            others = np.array(sources) != source
+            means, spreads = (np.vstack([table, table * others]) for table in (means, spreads))
+    covariances = coupling(prior["stretch"], sources) * means[:, :, None] * means[:, None]
+    covariances += (spreads**2 + _OFF**2)[:, None] * np.eye(len(families))
     return Mixture(regimes, log_odds, means, covariances)
 
 
-def coupling(prior: dict[str, Any], kinds: Sequence[Kind]) -> np.ndarray:
+def coupling(stretch: Sequence[float], sources: Sequence[Source]) -> np.ndarray:
     """Besides their own spreads, all weights may grow together, and so may those of a source."""
-    sources = np.array([kind.source for kind in kinds])
-    together, by_source = prior["stretch"]
-    return together**2 + by_source**2 * (sources[:, None] == sources)
+    together, by_source = stretch
+    return together**2 + by_source**2 * (np.array(sources)[:, None] == np.array(sources))
 
 
 def positive(weights: Any) -> Any:

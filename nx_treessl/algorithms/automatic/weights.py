@@ -1,11 +1,12 @@
-"""How much each kind of evidence counts: a conditional logit, with a mixture as its prior."""
+"""How much each piece of evidence counts: a conditional logit, with a mixture as its prior."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from .evidence.tables import softmax
-from .prior import Mixture
+from .prior import Mixture, Prior, mixture_for
+from .problem import Problem
 
 _NEWTON_STEPS, _HALVINGS = 30, 12
 _CONVERGED = 0.02  # twice the log-likelihood that is left to gain
@@ -23,8 +24,29 @@ class Posterior(NamedTuple):
         return self.beliefs @ self.modes
 
 
+class Weighing(NamedTuple):
+    """Logits are classes × nodes."""
+
+    regime: str  # the most likely one
+    weights: np.ndarray  # by member
+    hidden_logits: np.ndarray  # each as if its own seed had not moved the weights
+    sample_logits: np.ndarray
+
+
+def weigh(prior: Prior, problem: Problem) -> Weighing:
+    """The posterior mean of the weights, and the logits that follow."""
+    mixture = mixture_for(prior, problem)
+    posterior = fit_weights(mixture, problem.hidden, problem.labels)
+    return Weighing(
+        mixture.regimes[posterior.beliefs.argmax()].name,
+        posterior.weights,
+        left_out_logits(posterior, problem.hidden, problem.labels),
+        np.tensordot(posterior.weights, problem.sample, 1),
+    )
+
+
 def fit_weights(prior: Mixture, evidence: np.ndarray, labels: np.ndarray) -> Posterior:
-    """Update `prior` on hidden seeds, whose `evidence` is kinds × classes × seeds."""
+    """Update `prior` on hidden seeds, whose `evidence` is members × classes × seeds."""
     if not len(labels):
         return Posterior(softmax(prior.log_odds), prior.means, prior.covariances)
     precisions = np.linalg.inv(prior.covariances)

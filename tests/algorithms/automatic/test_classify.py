@@ -7,10 +7,10 @@ import scipy.sparse as sp
 from graphs import dense_weights, first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
-from nx_treessl.algorithms.automatic import holdout
-from nx_treessl.algorithms.automatic.evidence import KINDS, Kind
+from nx_treessl.algorithms.automatic import holdout, inputs
+from nx_treessl.algorithms.automatic.evidence import FAMILIES, single
 from nx_treessl.linalg import csr
-from nx_treessl.links import Links
+from nx_treessl.links import LocalLinks
 from nx_treessl.prediction import model
 
 
@@ -40,7 +40,9 @@ def test_one_label_per_class_with_uneven_classes():
 @pytest.mark.parametrize("n", [4, 6, 11, 50])
 def test_a_bipartite_graph_is_not_read_as_alternating_without_evidence(n):
     prediction = ts.classify(nx.path_graph(n), {0: "a", n - 1: "b"})
-    assert list(prediction.values()) == ["a"] * ((n + 1) // 2) + ["b"] * (n // 2)
+    assert prediction.tied == ({n // 2} if n % 2 else set())
+    decided = [label for v, label in prediction.items() if v not in prediction.tied]
+    assert decided == ["a"] * (n // 2) + ["b"] * (n // 2)
 
 
 def test_far_nodes_follow_several_seeds_per_class():
@@ -60,7 +62,7 @@ def test_neighbours_that_tend_to_differ():
 
 @pytest.mark.parametrize(("inside", "between"), [(0.06, 0.005), (0.005, 0.06)])
 def test_the_shortcuts_for_large_graphs_find_communities_and_roles(monkeypatch, inside, between):
-    monkeypatch.setattr(csr, "PARALLEL_ENTRIES", 1000)
+    monkeypatch.setattr(inputs, "_MANY_ENTRIES", 1000)
     G, truth = planted([150, 150], inside, between)
     prediction = ts.classify(G, first_of_each(truth, 30), seed=0)
     assert share_right(prediction, truth) > 0.95
@@ -72,7 +74,7 @@ def test_sending_from_a_few_nodes_is_a_product_with_the_transpose(faint):
     W = rng.random((30, 30)) * (rng.random((30, 30)) < 0.3)
     W[5] *= faint
     nodes, values = np.array([2, 3, 17]), rng.random((30, 3), np.float32)
-    links = Links.of(csr.Csr.from_scipy(sp.csr_array(W)))
+    links = LocalLinks.of(csr.Csr.from_scipy(sp.csr_array(W)))
     np.testing.assert_allclose(links.sent_from(nodes, values), W[nodes].T @ values[nodes], 1e-5)
 
 
@@ -106,7 +108,12 @@ def test_confidence_is_low_where_the_graph_says_nothing():
 def test_a_new_kind_of_evidence_works_with_no_refit(monkeypatch):
     G, truth = planted([100, 100], 0.04, 0.04)
     answers = np.eye(2, dtype="f4")[[truth[v] for v in G]]
-    monkeypatch.setitem(KINDS, "oracle", Kind("oracle", "a hunch", "links", lambda _: 3 * answers))
+
+    def oracle(trial):
+        return 3 * answers[:, list(trial.seeds.classes)]
+
+    family = single("oracle", "a hunch", "links", oracle, default=(0.05, 0.2))
+    monkeypatch.setitem(FAMILIES, "oracle", family)
     prediction = ts.classify(G, first_of_each(truth, 10), seed=0)
     assert share_right(prediction, truth) > 0.99
     assert "a hunch" in str(prediction.explain(50))

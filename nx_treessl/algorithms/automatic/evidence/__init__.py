@@ -1,32 +1,30 @@
-"""The kinds of evidence that `classify` weighs. Each file of kinds is one family."""
+"""The evidence that `classify` weighs, by family. Each file has the families of one idea."""
 
-from . import attributes, nearby_seeds, other_model, roles, walks
-from .kind import Kind, Source
-from .trial import Inputs
+from collections.abc import Iterator
 
-KINDS = {
-    kind.name: kind
-    for family in (walks, nearby_seeds, roles, attributes, other_model)
-    for kind in family.KINDS
+from ..inputs import Inputs
+from . import attributes, nearby_seeds, other_model, roles, spectral, walks
+from .family import Evidence, Family, Source, single
+
+__all__ = ["FAMILIES", "Evidence", "Family", "Inputs", "Source", "evidence_for", "single"]
+
+FAMILIES = {
+    family.name: family
+    for module in (walks, spectral, nearby_seeds, roles, attributes, other_model)
+    for family in module.FAMILIES
 }
 
 
-def sources_of(inputs: Inputs) -> frozenset[Source]:
+def evidence_for(inputs: Inputs, has_holdout: bool) -> Iterator[tuple[Family, Evidence]]:
+    """All that applies to the `inputs`. Without a holdout, only what is safe untested."""
     has_features = inputs.features is not None
-    present: dict[Source, bool] = {
+    is_given: dict[Source, bool] = {
         "links": inputs.has_links,
         "features": has_features,
         "both": inputs.has_links and has_features,
+        "relations": inputs.has_links,
         "prior": inputs.prior is not None,
     }
-    return frozenset(source for source in present if present[source])
-
-
-def kinds_for(inputs: Inputs, checked: bool) -> list[Kind]:
-    """The kinds that apply. Unless `checked`, only those that are safe without hidden labels."""
-    sources = sources_of(inputs)
-    return [
-        kind
-        for kind in KINDS.values()
-        if kind.source in sources and kind.applies(inputs) and (checked or not kind.needs_check)
-    ]
+    for family in FAMILIES.values():
+        if is_given[family.source] and (has_holdout or not family.needs_holdout):
+            yield from ((family, member) for member in family.members(inputs))

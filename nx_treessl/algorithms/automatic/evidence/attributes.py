@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from .feature_views import Joint
-from .kind import Kind
+from ..feature_views import Joint
+from ..inputs import Inputs
+from .family import single
 from .tables import centred, log_shares, softmax, squashed, standardized
-from .trial import Inputs, Trial, shared
+from .trial import Trial, shared
 from .walks import pagerank
 
 _PENALTY = 2.0  # as much as two labels' worth of rows; few labels need a firm hand
@@ -43,7 +44,7 @@ def _spread(trial: Trial, scores: np.ndarray) -> np.ndarray:
 # From the features alone.
 
 
-def _own(trial: Trial) -> np.ndarray:
+def _seed_ridge(trial: Trial) -> np.ndarray:
     return 5 * trial.features.own.fit_seeds(trial.seeds, _PENALTY)
 
 
@@ -71,22 +72,22 @@ def _seed_terms(trial: Trial) -> np.ndarray:
 # From features and links together.
 
 
-def _shared(trial: Trial) -> np.ndarray:
+def _shared_ridge(trial: Trial) -> np.ndarray:
     return 3 * _joint(trial).shared.fit_seeds(trial.seeds, _PENALTY)
 
 
 @shared
-def _smoothed(trial: Trial) -> np.ndarray:
+def _smoothed_ridge(trial: Trial) -> np.ndarray:
     return 3 * _joint(trial).smoothed.fit_seeds(trial.seeds, _SMOOTHED_PENALTY)
 
 
-def _around(trial: Trial) -> np.ndarray:
+def _neighbour_ridge(trial: Trial) -> np.ndarray:
     return 3 * _joint(trial).around.fit_seeds(trial.seeds, _PENALTY)
 
 
 @shared
 def _first_scores(trial: Trial) -> np.ndarray:
-    return standardized(standardized(_smoothed(trial)) + _LINKS_SHARE * pagerank(trial))
+    return standardized(standardized(_smoothed_ridge(trial)) + _LINKS_SHARE * pagerank(trial))
 
 
 @shared
@@ -101,16 +102,16 @@ def joint_guess(trial: Trial) -> np.ndarray:
     return _guess(trial, standardized(_first_scores(trial) + _second_scores(trial)))
 
 
-def _taught(trial: Trial) -> np.ndarray:
+def _pseudo_label_ridge(trial: Trial) -> np.ndarray:
     return _learned_from(trial, joint_guess(trial))
 
 
-def _taught_nearby(trial: Trial) -> np.ndarray:
+def _pseudo_label_smoothed(trial: Trial) -> np.ndarray:
     scores = standardized(_second_scores(trial) + _spread(trial, _self_trained(trial)))
     return _spread(trial, _learned_from(trial, _guess(trial, scores)))
 
 
-def _taught_terms(trial: Trial) -> np.ndarray:
+def _pseudo_label_terms(trial: Trial) -> np.ndarray:
     return _by_terms(trial, _as_targets(_guess(trial, _first_scores(trial))))
 
 
@@ -127,36 +128,47 @@ def _has_terms(inputs: Inputs) -> bool:
     return inputs.features is not None and inputs.features.terms is not None
 
 
-KINDS = [
-    Kind("features", "its features, beside the labelled nodes'", "features", _own),
-    Kind("feature_clusters", "the cluster that its features fall in", "features", _self_trained),
-    Kind(
+FAMILIES = [
+    single("features", "its features, beside the labelled nodes'", "features", _seed_ridge),
+    single("feature_clusters", "the cluster that its features fall in", "features", _self_trained),
+    single(
         "terms",
         "words that it shares with labelled nodes",
         "features",
         _seed_terms,
         applies=_has_terms,
     ),
-    Kind("shared_features", "its features, where linked nodes tend to agree", "both", _shared),
-    Kind("nearby_features", "the features of the nodes around it", "both", _smoothed),
-    Kind("neighbour_features", "its neighbours' features", "both", _around, needs_check=True),
-    Kind(
+    single(
+        "shared_features", "its features, where linked nodes tend to agree", "both", _shared_ridge
+    ),
+    single("nearby_features", "the features of the nodes around it", "both", _smoothed_ridge),
+    single(
+        "neighbour_features",
+        "its neighbours' features",
+        "both",
+        _neighbour_ridge,
+        needs_holdout=True,
+    ),
+    single(
         "taught_features",
         "its features, beside those of each class's likely members",
         "both",
-        _taught,
+        _pseudo_label_ridge,
     ),
-    Kind(
-        "taught_nearby", "how typical of the class the nodes around it are", "both", _taught_nearby
+    single(
+        "taught_nearby",
+        "how typical of the class the nodes around it are",
+        "both",
+        _pseudo_label_smoothed,
     ),
-    Kind(
+    single(
         "taught_terms",
         "words that it shares with each class's likely members",
         "both",
-        _taught_terms,
+        _pseudo_label_terms,
         applies=_has_terms,
     ),
-    Kind(
+    single(
         "neighbours_by_features",
         "its neighbours' likely classes, given their features",
         "both",

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from .kind import Kind
+from .family import Family, single
 from .tables import TINY
 from .trial import Trial, shared
 
@@ -14,7 +14,7 @@ _OUT, _IN = 0, 1
 
 
 @shared
-def _adjacent(trial: Trial) -> np.ndarray:
+def adjacent_marks(trial: Trial) -> np.ndarray:
     return trial.plain.sent_from(trial.seeds.nodes, trial.marks())
 
 
@@ -27,19 +27,19 @@ def _directed(trial: Trial) -> list[np.ndarray]:
 
 @shared
 def _two_hops(trial: Trial) -> np.ndarray:
-    return _log_ratio(trial.plain.total(_adjacent(trial) / trial.plain.degrees))
+    return _log_ratio(trial.plain.total(adjacent_marks(trial) / trial.plain.degrees))
 
 
 @shared
 def _adjacent_votes(trial: Trial) -> np.ndarray:
-    return _votes(trial, _adjacent(trial))
+    return _votes(trial, adjacent_marks(trial))
 
 
 def _close_seeds(trial: Trial) -> np.ndarray:
     return _log_ratio(trial.plain.sent_from(trial.seeds.nodes, trial.marks() / trial.plain.degrees))
 
 
-# Each of the directed kinds is what direction adds to its undirected twin.
+# Each of the directed families is what direction adds to its undirected twin.
 
 
 def _one_way(direction: int, trial: Trial) -> np.ndarray:
@@ -63,20 +63,22 @@ def _log_ratio(values: np.ndarray) -> np.ndarray:
     return np.log1p(values / (0.5 * values.mean() + TINY))
 
 
-def _directed_kind(name: str, sentence: str, table: Callable[[Trial], np.ndarray]) -> Kind:
-    return Kind(name, sentence, "links", table, needs_check=True, applies=attrgetter("is_directed"))
+def _directed_family(name: str, sentence: str, table: Callable[[Trial], np.ndarray]) -> Family:
+    return single(
+        name, sentence, "links", table, needs_holdout=True, applies=attrgetter("is_directed")
+    )
 
 
-KINDS = [
-    Kind("adjacent_seeds", "the labelled nodes among its neighbours", "links", _adjacent_votes),
-    Kind("close_seeds", "labelled neighbours that have few other links", "links", _close_seeds),
-    Kind("two_hops", "the labelled nodes two links away", "links", _two_hops, needs_check=True),
-    _directed_kind("out_links", "the labelled nodes that it links to", partial(_one_way, _OUT)),
-    _directed_kind("in_links", "the labelled nodes that link to it", partial(_one_way, _IN)),
-    _directed_kind(
+FAMILIES = [
+    single("adjacent_seeds", "the labelled nodes among its neighbours", "links", _adjacent_votes),
+    single("close_seeds", "labelled neighbours that have few other links", "links", _close_seeds),
+    single("two_hops", "the labelled nodes two links away", "links", _two_hops, needs_holdout=True),
+    _directed_family("out_links", "the labelled nodes that it links to", partial(_one_way, _OUT)),
+    _directed_family("in_links", "the labelled nodes that link to it", partial(_one_way, _IN)),
+    _directed_family(
         "same_targets", "labelled nodes that link where it does", partial(_there_and_back, _OUT)
     ),
-    _directed_kind(
+    _directed_family(
         "same_sources", "labelled nodes linked from where it is", partial(_there_and_back, _IN)
     ),
 ]

@@ -2,20 +2,22 @@
 
 import numpy as np
 
-from .kind import Kind
+from ..inputs import Inputs
+from .family import single
 from .tables import log_shares
-from .trial import Inputs, Trial, shared
+from .trial import Trial, shared
 
 _FLOOR = 0.02  # no model is trusted to rule a class out
 
 
 @shared
 def _probabilities(trial: Trial) -> np.ndarray:
+    assert trial.inputs.prior is not None
     given = trial.inputs.prior.for_classes(trial.seeds.classes)
     return np.asfortranarray(given, np.float32)
 
 
-def _own(trial: Trial) -> np.ndarray:
+def _log_probabilities(trial: Trial) -> np.ndarray:
     return log_shares(_probabilities(trial), _FLOOR)
 
 
@@ -30,15 +32,16 @@ def _has_links(inputs: Inputs) -> bool:
 
 # The other model may have been trained on these same labels, and then seems perfect on them.
 # The narrow spreads keep it from taking over on that account.
-KINDS = [
-    Kind("prior", "the other model's probabilities", "prior", _own, mean=0.7, spread=0.1),
-    Kind(
+FAMILIES = [
+    single(
+        "prior", "the other model's probabilities", "prior", _log_probabilities, default=(0.7, 0.1)
+    ),
+    single(
         "nearby_prior",
         "the other model's probabilities for the nodes around it",
         "prior",
         _nearby,
         applies=_has_links,
-        mean=0.5,
-        spread=0.3,
+        default=(0.5, 0.3),
     ),
 ]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....graph import PreparedGraph
 from ....links import views_of
-from .kind import Kind
+from .family import single
 from .tables import TINY, centred, directions
 from .trial import Trial
 from .walks import first_guess, guess_from
@@ -35,7 +35,9 @@ def _degree_profile(graph: PreparedGraph) -> tuple[np.ndarray, np.ndarray]:
 
 def _block_model(trial: Trial) -> np.ndarray:
     """A few rounds of fitting which classes link with which."""
-    if trial.known_alike:  # then the first guess is as good a start, and saves most of the time
+    if (
+        trial.settings.is_homophilous
+    ):  # then the first guess is as good a start, and saves most of the time
         guess = first_guess(trial).copy(order="F")
     else:
         guess = guess_from(trial, directions(_even_walks(trial), trial.n_reachable))
@@ -72,13 +74,15 @@ def _link_likelihood(trial: Trial, guess: np.ndarray) -> np.ndarray:
     return np.asarray(total)
 
 
-KINDS = [
-    Kind("degree", "how many links it and its neighbours have", "links", _degree, needs_check=True),
-    Kind(
+FAMILIES = [
+    single(
+        "degree", "how many links it and its neighbours have", "links", _degree, needs_holdout=True
+    ),
+    single(
         "roles",
         "which classes each class tends to link with",
         "links",
         _block_model,
-        needs_check=True,
+        needs_holdout=True,
     ),
 ]

@@ -1,79 +1,24 @@
 """What evidence is computed from: the inputs, and one set of visible labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, wraps
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ....graph import PreparedGraph
 from ....labels import Seeds
-from ....links import Views, unit_rows
-from ....prediction.suggestion import Proximity, proximity_by_links
-from .feature_views import FeatureViews
-from .ridge import Basis
+from ..feature_views import FeatureViews
+from ..inputs import Inputs
 
 T = TypeVar("T")
 
-_DEPENDENT = 1  # linked nodes' features covary e times as much as by chance
-_LINKS_IN_PROXIMITY = 0.5  # beside the 1 of the features, which are smoothed along the links
-# With fewer, threads cost more than they save. With more, trials crowd each other out of the cache.
-_SIDE_BY_SIDE_ENTRIES = range(20_000, 10_000_000)
-_CELLS_PER_ENTRY = 10  # of the features, which are read in order, for the cost of one link
 
+class Settings(NamedTuple):
+    """What all the trials of one fit share, and a later graph's too."""
 
-@dataclass(frozen=True, eq=False)
-class Inputs:
-    """All that `classify` is given but the labels, prepared once for any number of them."""
-
-    graph: PreparedGraph
-    views: Views
-    features: FeatureViews | None
-    prior: Any  # an `OtherModel`, or None
-
-    @property
-    def has_links(self) -> bool:
-        return len(self.graph.adjacency.indices) > 0
-
-    @property
-    def is_directed(self) -> bool:
-        return len(self.views.directions) == 2
-
-    @property
-    def side_by_side(self) -> bool:
-        """Whether trials are best run at once, a thread each."""
-        cells = 0 if self.features is None else self.features.own.rows.size // _CELLS_PER_ENTRY
-        return len(self.graph.adjacency.indices) + cells in _SIDE_BY_SIDE_ENTRIES
-
-    @property
-    def knows_nodes(self) -> bool:
-        """Whether a node may get a class without a path to a seed."""
-        return self.features is not None or self.prior is not None
-
-    @property
-    def described(self) -> np.ndarray:
-        """The nodes that have features or a prior."""
-        described = np.zeros(len(self.graph), bool)
-        if self.features is not None:
-            described |= self.features.encoded.has_row
-        if self.prior is not None:
-            described |= self.prior.has_row
-        return described
-
-    @cached_property
-    def proximity(self) -> Proximity:
-        """For suggestions. Features carry a label across components."""
-        if self.features is None:
-            return proximity_by_links(self.graph)
-        joint, n = self.features.joint, len(self.graph)
-        basis = joint.smoothed if joint and joint.dependence > _DEPENDENT else self.features.own
-        by_features = unit_rows(basis.rows)
-        if not self.has_links:
-            return Proximity(by_features, np.zeros(n, int), np.ones(n))
-        embedding, _, reliability = proximity_by_links(self.graph)
-        embedding = unit_rows(np.hstack([by_features, _LINKS_IN_PROXIMITY * embedding]))
-        return Proximity(embedding, np.zeros(n, int), reliability)
+    random_seed: int
+    uses_spectrum: bool = False
+    is_homophilous: bool = False  # as hidden seeds have shown, on a large graph
 
 
 class Trial:
@@ -82,14 +27,31 @@ class Trial:
     Tables are nodes × classes, single-precision and column-major, which NumPy sums fastest.
     """
 
-    def __init__(self, inputs: Inputs, seeds: Seeds, spectrum: Basis | None) -> None:
-        self.inputs, self.seeds, self.spectrum = inputs, seeds, spectrum
+    def __init__(
+        self, inputs: Inputs, seeds: Seeds, settings: Settings, memory: dict[str, Any] | None = None
+    ) -> None:
+        self.inputs, self.seeds, self.settings = inputs, seeds, settings
         self.sharp, self.plain = inputs.views.sharp, inputs.views.plain
         self.counts = np.bincount(seeds.labels, minlength=len(seeds.classes))
         self.reachable = seeds.reachable(inputs.graph.component)
         self.n_reachable = int(np.count_nonzero(self.reachable))
-        self.known_alike = False  # whether hidden seeds have shown that linked nodes are alike
+        self.memory = dict(memory or {})
         self.shared: dict[Any, Any] = {}
+
+    @property
+    def random_seed(self) -> int:
+        return self.settings.random_seed
+
+    @property
+    def is_applied(self) -> bool:
+        """Whether this is a later graph, on which nothing is to be learnt."""
+        return self.inputs.is_later
+
+    def learnt(self, name: str, learn: Callable[[], T]) -> T:
+        """What `learn` gives in the fit. It is pickled with the model, and serves later graphs."""
+        if name not in self.memory:
+            self.memory[name] = learn()
+        return self.memory[name]
 
     @property
     def features(self) -> FeatureViews:
@@ -117,7 +79,7 @@ class Trial:
 
 
 def shared(compute: Callable[[Trial], T]) -> Callable[[Trial], T]:
-    """Compute once for each trial what several kinds of evidence need."""
+    """Compute once for each trial what several pieces of evidence need."""
 
     @wraps(compute)
     def once(trial: Trial) -> T:

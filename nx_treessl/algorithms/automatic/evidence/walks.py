@@ -4,11 +4,9 @@ import math
 
 import numpy as np
 
-from ....graph import PreparedGraph
-from ....links import eigenpairs_of, spectral_embedding
 from ...generalized import Generalized
-from .kind import Kind
-from .ridge import Basis
+from .family import single
+from .spectral import spectral
 from .tables import TINY, directions, log_shares, standardized
 from .trial import Trial, shared
 
@@ -16,24 +14,7 @@ _TOLERANCE = 1e-5
 _SHARPNESS = 4  # turns a row of length 1 into soft classes that are about as sure as is right
 _LARGEST_LOGIT = 60  # its exponential fits in single precision
 _HARMONIC_STEPS = 12  # enough to smooth the first guess, too few to drift to the commonest class
-_SPECTRAL_POWER, _SPECTRAL_PENALTY = 1.4, 1.5
 _SPECTRAL_SHARE = 0.7  # in the first guess, beside the 1 of PageRank
-_SPECTRAL_ENTRIES = 2_500_000  # past this, the eigenvectors would cost more than all else
-# The leading eigenvalues of paths and grids crowd closer, and their vectors are not found.
-_LEAST_SPECTRAL_RANGE = 0.01
-
-
-def spectrum_of(graph: PreparedGraph) -> Basis | None:
-    """The graph's broad shape as columns to regress on, where it is quick to find."""
-
-    def compute() -> Basis | None:
-        if not 0 < len(graph.adjacency.indices) <= _SPECTRAL_ENTRIES:
-            return None
-        if 1 - eigenpairs_of(graph)[0][-1] < _LEAST_SPECTRAL_RANGE:
-            return None
-        return Basis(spectral_embedding(graph, _SPECTRAL_POWER))
-
-    return graph.cached("spectrum", compute)
 
 
 @shared
@@ -69,19 +50,10 @@ def pagerank(trial: Trial) -> np.ndarray:
 
 
 @shared
-def spectral(trial: Trial) -> np.ndarray:
-    if trial.spectrum is None:
-        return np.zeros_like(pagerank(trial))
-    scores = trial.spectrum.fit_seeds(trial.seeds, _SPECTRAL_PENALTY)
-    scores *= 3 * trial.reachable[:, None].astype(np.float32)
-    return scores
-
-
-@shared
 def first_guess(trial: Trial) -> np.ndarray:
-    """Soft classes from the links alone, which other kinds refine."""
+    """Soft classes from the links alone, which other evidence refines."""
     scores = pagerank(trial)
-    if trial.spectrum is not None:
+    if trial.settings.uses_spectrum:
         scores = directions(
             scores + _SPECTRAL_SHARE * standardized(spectral(trial)), trial.n_reachable
         )
@@ -100,11 +72,10 @@ def guess_from(trial: Trial, scores: np.ndarray) -> np.ndarray:
 
 def _harmonic_steps(trial: Trial) -> int:
     """On a large graph, only as many as it takes to cross it, if its links were at random."""
-    matrix = trial.sharp.matrix
-    if not matrix.is_large:
+    inputs, n = trial.inputs, len(trial.inputs.graph)
+    if not inputs.is_large:
         return _HARMONIC_STEPS
-    neighbours = max(len(matrix.indices) / matrix.n, 2)
-    return min(math.ceil(math.log(matrix.n, neighbours)), _HARMONIC_STEPS)
+    return min(math.ceil(math.log(n, max(inputs.views.n_entries / n, 2))), _HARMONIC_STEPS)
 
 
 def _harmonic(trial: Trial) -> np.ndarray:
@@ -122,17 +93,16 @@ def neighbours_guess(trial: Trial) -> np.ndarray:
     return trial.sharp.mean(first_guess(trial))
 
 
-def _pagerank_share(trial: Trial) -> np.ndarray:
-    return log_shares(pagerank_shares(trial), 0.02)
+def log_pagerank(trial: Trial, nodes: np.ndarray | slice = slice(None)) -> np.ndarray:
+    return log_shares(pagerank_shares(trial)[nodes], 0.02)
 
 
 def _neighbours(trial: Trial) -> np.ndarray:
     return log_shares(neighbours_guess(trial), 0.1)
 
 
-KINDS = [
-    Kind("pagerank", "each class's share of the walks that reach it", "links", _pagerank_share),
-    Kind("harmonic", "the labelled nodes that a walk from it meets first", "links", _harmonic),
-    Kind("neighbours", "the likely classes of its neighbours", "links", _neighbours),
-    Kind("spectral", "its place in the graph's broad shape", "links", spectral, needs_check=True),
+FAMILIES = [
+    single("pagerank", "each class's share of the walks that reach it", "links", log_pagerank),
+    single("harmonic", "the labelled nodes that a walk from it meets first", "links", _harmonic),
+    single("neighbours", "the likely classes of its neighbours", "links", _neighbours),
 ]

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ....features import Features
-from ....features.encoders import WIDE
-from ....links import Links, Views
+from ...features import Features
+from ...features.encoders import WIDE
+from ...keys import signs
+from ...links import Views
 from .ridge import Basis, Refitter
 
-_SHARED_DIRECTIONS = 48
+_SHARED_DIRECTIONS, _PROBES = 48, 8
 _SMOOTHING, _SMOOTHING_STEPS = 0.85, 7
 _RARE_TERM_PENALTY = 0.5  # half of one row that holds nothing but the term
 
@@ -41,7 +42,7 @@ class Terms:
 
 
 class FeatureViews:
-    def __init__(self, features: Features, views: Views) -> None:
+    def __init__(self, features: Features, views: Views, keys: np.ndarray) -> None:
         self.encoded, matrix = features, features.matrix
         embedding = features.reduced
         # In a bag of words or an embedding the direction tells; in a table the values do.
@@ -51,9 +52,9 @@ class FeatureViews:
         self.own = Basis(self._normalized(embedding.rows.copy()))
         self.refit = Refitter(self.own)
         self.terms = Terms(matrix) if sp.issparse(matrix) else None
-        self.joint = self._joint(views) if len(views.plain.matrix.indices) else None
+        self.joint = self._joint(views, keys) if views.n_entries else None
 
-    def _joint(self, views: Views) -> Joint:
+    def _joint(self, views: Views, keys: np.ndarray) -> Joint:
         rows, links = self.own.rows, views.plain
         root = (links.degrees + 1) ** -0.5
         linked = rows.T @ (links.total(rows * root) * root) / len(rows)
@@ -67,7 +68,9 @@ class FeatureViews:
         # Neighbours may tell by being unlike, so this view takes both ends of the spectrum.
         telling = np.argsort(-np.abs(values))[:_SHARED_DIRECTIONS]
         around = links.mean(rows @ axes[:, telling])
-        chance = _squared_norm(links, root) / len(rows) ** 2
+        # Hutchinson's estimate of the sum of the normalized weights' squares.
+        probed = links.total(signs(keys, _PROBES) * root) * root
+        chance = np.square(probed).sum(dtype=np.float64) / _PROBES / len(rows) ** 2
         chance *= np.trace(overall) ** 2 + (overall**2).sum()
         return Joint(
             shared=Basis(self._normalized(turned * strength**0.5)),
@@ -81,10 +84,3 @@ class FeatureViews:
         if self.is_wide:
             rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + np.float32(1e-9)
         return rows
-
-
-def _squared_norm(links: Links, root: np.ndarray) -> float:
-    """The sum of the squares of diag(root) W diag(root)."""
-    squared = links._replace(matrix=links.matrix.with_weights(links.matrix.weights**2))
-    rescale = links.to_mean * links.degrees
-    return float((squared.total(root**2) * rescale * root**2).sum())

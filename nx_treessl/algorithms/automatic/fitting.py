@@ -1,0 +1,93 @@
+"""From inputs and labels to the record of a fit."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...keys import lowest
+from ...labels import Seeds
+from ...prediction.model import require_room_for_scores
+from ...runtime.blas import serial_blas
+from ...runtime.errors import Function, InputError
+from .given import shares_of_unlabelled
+from .holdout import Tables, hold_out
+from .inference import infer
+from .inputs import Inputs
+from .prior import load_prior
+from .problem import Problem
+from .record import Arguments, Fitted
+from .weights import Weighing, weigh
+
+_NODES_FOR_SHARES = 20_000
+_TABLES, _TABLES_WITH_FEATURES = 13, 20  # at the peak, counted in double precision
+
+
+class Holdout(NamedTuple):
+    """How the hidden seeds fared. Classes are in the order of `Fitted.classes`."""
+
+    problem: Problem
+    weighing: Weighing
+    tested: np.ndarray  # for each hidden seed, its place among the seeds
+    sample: np.ndarray  # the nodes of the problem's sample
+
+
+@serial_blas()
+def fit_record(
+    inputs: Inputs, seeds: Seeds, arguments: Arguments
+) -> tuple[Fitted, Holdout, Tables, np.ndarray]:
+    """The record, and its by-products: the holdout, the evidence, and every node's logits."""
+    if len(seeds.classes) < 2:
+        raise InputError(
+            f"every label is {seeds.classes[0]!r}, and one class gives no probabilities: label "
+            "some nodes of another class, or list the nodes most like these with ",
+            Function("rank_similar"),
+        )
+    graph, seeds = inputs.graph, in_order_of(_classes_by_key(seeds, inputs.keys), seeds)
+    given = shares_of_unlabelled(arguments.class_shares, seeds, len(graph))
+    require_room(inputs, seeds)
+    problem, tables, tested, sample = hold_out(inputs, seeds, arguments.random_seed)
+    weighing = weigh(load_prior(), problem)
+    forecast = infer(load_prior(), problem, weighing, given)
+    names = [member.name for member in problem.members]
+    weights = dict(zip(names, weighing.weights.tolist(), strict=True))
+    logits = tables.weighed(weights)
+    if given is not None and len(seeds.nodes) < len(graph):
+        others = np.delete(np.arange(len(graph)), seeds.nodes)
+        others = others[lowest(inputs.keys[others], _NODES_FOR_SHARES, arguments.random_seed)]
+        calibration = forecast.calibration.with_shares(forecast.base_rates, logits[others].T)
+        forecast = forecast._replace(calibration=calibration)
+    effects = weighing.weights * problem.sample.std(axis=1).mean(axis=1)
+    fitted = Fitted(
+        arguments=arguments,
+        labels=seeds.to_dict(graph),
+        classes=seeds.classes,
+        encoder=inputs.encoded and getattr(inputs.encoded, "encoder", True),
+        has_prior=inputs.prior is not None,
+        settings=tables.trial.settings,
+        learnt=tables.trial.memory,
+        weights=weights,
+        effects=dict(zip(names, effects.tolist(), strict=True)),
+        regime=weighing.regime,
+        n_tested=len(tested),
+        forecast=forecast,
+    )
+    return fitted, Holdout(problem, weighing, tested, sample), tables, logits
+
+
+def require_room(inputs: Inputs, seeds: Seeds) -> None:
+    tables = _TABLES if inputs.encoded is None else _TABLES_WITH_FEATURES
+    require_room_for_scores(len(inputs.graph), seeds, tables)
+
+
+def in_order_of(classes: tuple[Hashable, ...], seeds: Seeds) -> Seeds:
+    """The same seeds, with their classes in another order."""
+    place = {label: k for k, label in enumerate(classes)}
+    return Seeds(seeds.nodes, np.array([place[c] for c in seeds.classes])[seeds.labels], classes)
+
+
+def _classes_by_key(seeds: Seeds, keys: np.ndarray) -> tuple[Hashable, ...]:
+    """In an order that their names do not bear on, so that neither rounding nor ties can."""
+    least = np.full(len(seeds.classes), np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(least, seeds.labels, keys[seeds.nodes])
+    return tuple(seeds.classes[k] for k in np.argsort(least, kind="stable"))

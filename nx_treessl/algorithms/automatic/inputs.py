@@ -1,0 +1,124 @@
+"""All that a fit is given but the labels. Nothing here knows what is to be predicted."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ...features import Features, encode_features
+from ...graph import PreparedGraph
+from ...keys import node_keys
+from ...links import Views, unit_rows, views_of
+from ...prediction.suggestion import Proximity, proximity_by_links
+from ...runtime.blas import serial_blas
+from ...runtime.progress import report
+from .feature_views import FeatureViews
+from .given import OtherModel
+
+T = TypeVar("T")
+
+_DEPENDENT = 1  # linked nodes' features covary e times as much as by chance
+_LINKS_IN_PROXIMITY = 0.5  # beside the 1 of the features, which are smoothed along the links
+# With fewer, threads cost more than they save. With more, trials crowd each other out of the cache.
+_PARALLEL_ENTRIES = range(20_000, 10_000_000)
+_CELLS_PER_ENTRY = 10  # of the features, which are read in order, for the cost of one link
+_MANY_ENTRIES = 1_500_000  # from here on, evidence takes short cuts
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Prepared once for any number of fits. What is derived is not pickled."""
+
+    graph: PreparedGraph
+    encoded: Features | None = None
+    prior: OtherModel | None = None
+    other_features: Mapping[Hashable, Any] = field(default_factory=dict)  # of other node kinds
+    is_later: bool = False  # whether a model that was fitted elsewhere is being applied
+
+    @property
+    def keys(self) -> np.ndarray:
+        return node_keys(self.graph)
+
+    @property
+    def views(self) -> Views:
+        return views_of(self.graph)
+
+    @property
+    def features(self) -> FeatureViews | None:
+        encoded = self.encoded
+        if encoded is None:
+            return None
+        return self.cached("features", lambda: FeatureViews(encoded, self.views, self.keys))
+
+    @property
+    def has_links(self) -> bool:
+        return self.views.n_entries > 0
+
+    @property
+    def is_directed(self) -> bool:
+        return len(self.views.directions) == 2
+
+    @property
+    def is_large(self) -> bool:
+        return self.views.n_entries >= _MANY_ENTRIES
+
+    @property
+    def parallel(self) -> bool:
+        """Whether trials are best run at once, a thread each. No result depends on it."""
+        cells = 0 if self.features is None else self.features.own.rows.size // _CELLS_PER_ENTRY
+        return self.views.n_entries + cells in _PARALLEL_ENTRIES
+
+    @property
+    def knows_nodes(self) -> bool:
+        """Whether a node may get an answer without a path to a labelled one."""
+        return self.encoded is not None or self.prior is not None
+
+    @property
+    def described(self) -> np.ndarray:
+        """The nodes that have features or a prior."""
+        described = np.zeros(len(self.graph), bool)
+        for table in (self.encoded, self.prior):
+            if table is not None:
+                described |= table.has_row
+        return described
+
+    @cached_property
+    def proximity(self) -> Proximity:
+        """For suggestions. Features carry a label across components."""
+        if self.features is None:
+            return proximity_by_links(self.graph)
+        joint, n = self.features.joint, len(self.graph)
+        basis = joint.smoothed if joint and joint.dependence > _DEPENDENT else self.features.own
+        by_features = unit_rows(basis.rows)
+        if not self.has_links:
+            return Proximity(by_features, np.zeros(n, int), np.ones(n))
+        embedding, _, reliability = proximity_by_links(self.graph)
+        embedding = unit_rows(np.hstack([by_features, _LINKS_IN_PROXIMITY * embedding]))
+        return Proximity(embedding, np.zeros(n, int), reliability)
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something derived from the inputs alone, computed once."""
+        if key not in self._cache:
+            with serial_blas():
+                self._cache[key] = compute()
+        return self._cache[key]
+
+    @cached_property
+    def _cache(self) -> dict[Hashable, Any]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {given.name: getattr(self, given.name) for given in fields(self)}
+
+
+@serial_blas()
+def prepare_inputs(
+    graph: PreparedGraph, features: Any = None, prior: Any = None, *, without: Hashable = None
+) -> Inputs:
+    """From the arguments as the user gave them. The column `without` is no feature."""
+    other_model = None if prior is None else OtherModel(graph, prior)
+    if features is not None:
+        report("Reading the features")
+    return Inputs(graph, encode_features(graph, features, without), other_model)
