@@ -17,19 +17,20 @@ _GOLDEN = 0x9E3779B97F4A7C15
 
 
 def node_keys(graph: PreparedGraph) -> np.ndarray:
-    """64 bits for each node, from its name as text: a file's "7" has the key of 7."""
+    """The `name_keys` of a graph's nodes."""
+    return graph.cached("keys", lambda: name_keys(graph.nodes))
 
-    def compute() -> np.ndarray:
-        texts = map(str.encode, _texts(graph.nodes), repeat("utf-8"), repeat("surrogatepass"))
-        return _mixed(np.fromiter(map(crc32, texts), np.uint64, len(graph)))
 
-    return graph.cached("keys", compute)
+def name_keys(names: Sequence[Hashable]) -> np.ndarray:
+    """64 bits for each name, from its text: a file's "7" has the key of 7."""
+    texts = map(str.encode, name_texts(names), repeat("utf-8"), repeat("surrogatepass"))
+    return mixed(np.fromiter(map(crc32, texts), np.uint64, len(names)))
 
 
 def uniforms(keys: np.ndarray, seed: int, stream: int = 0) -> np.ndarray:
     """A number in (0, 1) for each key. Each `seed` and `stream` gives independent ones."""
     salt = np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64)
-    return ((_mixed(keys.astype(np.uint64) ^ salt) >> np.uint64(12)) + 0.5) * 2.0**-52
+    return ((mixed(keys.astype(np.uint64) ^ salt) >> np.uint64(12)) + 0.5) * 2.0**-52
 
 
 def lowest(keys: np.ndarray, count: int, seed: int, stream: int = 0) -> np.ndarray:
@@ -41,12 +42,12 @@ def lowest(keys: np.ndarray, count: int, seed: int, stream: int = 0) -> np.ndarr
 
 def signs(keys: np.ndarray, count: int) -> np.ndarray:
     """A row of `count` random ±1 for each key, in single precision."""
-    words = _mixed(keys[:, None] + np.arange(-(-count // 64), dtype=np.uint64))
+    words = mixed(keys[:, None] + np.arange(-(-count // 64), dtype=np.uint64))
     bits = np.unpackbits(words.astype("<u8").view(np.uint8), axis=1, count=count)
     return 2 * bits.astype(np.float32) - 1
 
 
-def _mixed(values: np.ndarray) -> np.ndarray:
+def mixed(values: np.ndarray) -> np.ndarray:
     """One step of SplitMix64 from each value."""
     bits = values + np.uint64(_GOLDEN)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -54,7 +55,8 @@ def _mixed(values: np.ndarray) -> np.ndarray:
     return bits ^ (bits >> np.uint64(31))
 
 
-def _texts(names: Sequence[Hashable]) -> Iterable[str]:
+def name_texts(names: Sequence[Hashable]) -> Iterable[str]:
+    """Each name as text that is the same in every process."""
     types = {int} if isinstance(names, range) else set(map(type, names))
     if all(issubclass(kind, str | Number) for kind in types):
         return map(str, names)
@@ -62,7 +64,7 @@ def _texts(names: Sequence[Hashable]) -> Iterable[str]:
 
 
 def _text(name: Hashable, position: int) -> str:
-    """Text that is the same in every process, which a set's or a bare object's own is not."""
+    """A set's own text has no fixed order, and a bare object's holds its address."""
     if isinstance(name, str | int):
         return str(name)
     if isinstance(name, tuple | frozenset):

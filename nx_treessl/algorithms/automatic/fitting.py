@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...keys import lowest
+from ...graph import PreparedGraph
+from ...keys import lowest, name_texts
 from ...labels import Seeds
 from ...prediction.model import require_room_for_scores
 from ...runtime.blas import serial_blas
@@ -43,7 +44,7 @@ def fit_record(
             "some nodes of another class, or list the nodes most like these with ",
             Function("rank_similar"),
         )
-    graph, seeds = inputs.graph, in_order_of(_classes_by_key(seeds, inputs.keys), seeds)
+    graph, seeds = inputs.graph, in_order_of(_classes_by_seed(inputs.graph, seeds), seeds)
     given = shares_of_unlabelled(arguments.class_shares, seeds, len(graph))
     require_room(inputs, seeds)
     problem, tables, tested, sample = hold_out(inputs, seeds, arguments.random_seed)
@@ -86,8 +87,11 @@ def in_order_of(classes: tuple[Hashable, ...], seeds: Seeds) -> Seeds:
     return Seeds(seeds.nodes, np.array([place[c] for c in seeds.classes])[seeds.labels], classes)
 
 
-def _classes_by_key(seeds: Seeds, keys: np.ndarray) -> tuple[Hashable, ...]:
-    """In an order that their names do not bear on, so that neither rounding nor ties can."""
-    least = np.full(len(seeds.classes), np.iinfo(np.uint64).max, np.uint64)
-    np.minimum.at(least, seeds.labels, keys[seeds.nodes])
-    return tuple(seeds.classes[k] for k in np.argsort(least, kind="stable"))
+def _classes_by_seed(graph: PreparedGraph, seeds: Seeds) -> tuple[Hashable, ...]:
+    """In the order of their seeds' names, shortest first.
+
+    Their own names do not bear on it, so that a rename changes neither rounding nor ties.
+    """
+    names = list(name_texts(graph.names(seeds.nodes)))
+    ranked = sorted(zip(map(len, names), names, seeds.labels.tolist(), strict=True))
+    return tuple(seeds.classes[k] for k in dict.fromkeys(label for _, _, label in ranked))
