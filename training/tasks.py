@@ -1,5 +1,6 @@
 """A task is a graph with a draw of labels: what `classify` would infer from, and the truth."""
 
+import pickle
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,11 @@ from scipy.sparse.csgraph import dijkstra
 
 import nx_treessl as ts
 from benchmarks.inputs import draw_at_random, draw_labels, draw_suggested, one_against_rest
-from nx_treessl.algorithms.automatic import prepare_inputs
-from nx_treessl.algorithms.automatic.evidence import KINDS
+from nx_treessl.algorithms.automatic.evidence import FAMILIES
 from nx_treessl.algorithms.automatic.holdout import hold_out
-from nx_treessl.algorithms.automatic.inference import Problem
+from nx_treessl.algorithms.automatic.inputs import prepare_inputs
+from nx_treessl.algorithms.automatic.problem import Problem
 from nx_treessl.labels import encode
-
-from .graphs import training_graphs
 
 
 class Budget(NamedTuple):
@@ -23,22 +22,23 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    1: Budget(14, 1, 0),
-    2: Budget(3, 0.3, 0),
-    3: Budget(3, 0.3, 0.05),
-    5: Budget(6, 1, 0.15),
-    20: Budget(4, 1, 0.4),
-    0.1: Budget(3, 1, 1),
+    1: Budget(6, 1, 0),
+    2: Budget(2, 0.3, 0),
+    3: Budget(2, 0.3, 0.05),
+    5: Budget(5, 1, 0.15),
+    20: Budget(3, 1, 0.4),
+    0.1: Budget(2, 1, 1),
     0.7: Budget(1, 0.3, 1),
-    "random": Budget(4, 0.6, 0.7),
-    "uneven": Budget(3, 0.4, 0.1),
-    "lopsided": Budget(2, 0.2, 0),
-    "suggested": Budget(3, 0.7, 0.5),
-    "typical": Budget(3, 0.5, 0.1),
-    "rare": Budget(7, 0.7, 0.7),
-    "clumped": Budget(3, 0.5, 0.1),
+    "random": Budget(3, 0.6, 0.7),
+    "uneven": Budget(2, 0.4, 0.1),
+    "lopsided": Budget(1, 0.2, 0),
+    "suggested": Budget(1, 0.7, 0.5),
+    "typical": Budget(2, 0.5, 0.1),
+    "rare": Budget(3, 0.7, 0.7),
+    "clumped": Budget(2, 0.5, 0.1),
 }
 _TESTED_CELLS = 4000
+_MINOR = 0.3  # a graph of this weight or less gets one draw of each budget, and no suggestions
 
 
 class Task(NamedTuple):
@@ -46,19 +46,19 @@ class Task(NamedTuple):
     variant: str
     budget: object
     weight: float
-    problem: Problem  # with the kinds by name
-    evidence: np.ndarray  # kinds × classes × tested nodes, from all the labels
+    problem: Problem
+    evidence: np.ndarray  # members × classes × tested nodes, from all the labels
     truth: np.ndarray  # of the tested nodes; -1 for a class with no label
     shares: np.ndarray  # the true ones
 
-    def with_kinds(self, without=()):
-        """The task with its kinds as records, less those named."""
-        names = self.problem.kinds
-        kept = [at for at, name in enumerate(names) if name in KINDS and name not in without]
+    def without(self, families=()):
+        """The task less those `families`, and less any that the package no longer has."""
+        members, wanted = self.problem.members, FAMILIES.keys() - set(families)
+        kept = [at for at, member in enumerate(members) if member.family in wanted]
         problem = self.problem._replace(
-            kinds=[KINDS[names[at]] for at in kept],
+            members=[members[at] for at in kept],
             hidden=self.problem.hidden[kept].astype(np.float32),
-            sample=self.problem.sample[kept],
+            sample=self.problem.sample[kept].astype(np.float32),
         )
         return self._replace(problem=problem, evidence=self.evidence[kept].astype(np.float32))
 
@@ -114,31 +114,42 @@ def _most_appealing(classes, appeal, per_class):
     return labels
 
 
-def make_tasks(folder, attributed):
-    for number, (labelled, variant, importance) in enumerate(training_graphs(folder, attributed)):
-        graph = ts.prepare(labelled.arcs, directed=labelled.directed)
-        inputs = prepare_inputs(graph, None, labelled.features)
-        if inputs.features is not None:  # so that suggestions do not encode them again
-            labelled = labelled._replace(features=inputs.features.encoded)
-        for budget, (draws, weight, _) in BUDGETS.items():
-            draws = draws if importance > 0.3 or variant == "generated" else -(-draws // 4)
-            for repeat in range(draws):
-                rng = np.random.default_rng([number, list(BUDGETS).index(budget), repeat])
-                classes, labels = draw(graph, labelled, budget, rng)
-                known = _examine(inputs, classes, labels, rng)
-                yield Task(labelled.name, variant, budget, importance * weight / draws, *known)
+def load_tasks(graphs, cache):
+    """The tasks of all `graphs`, as `training_graphs` gives them. Each has a file in `cache`."""
+    cache.mkdir(parents=True, exist_ok=True)
+    for labelled, variant, importance in graphs:
+        path = cache / f"{labelled.name}.{variant}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(list(make_tasks(labelled, variant, importance))))
+        yield from pickle.loads(path.read_bytes())
+
+
+def make_tasks(labelled, variant, importance):
+    """Draws of labels on one graph, whose weights add up in proportion to its `importance`."""
+    graph = ts.prepare(labelled.arcs, directed=labelled.directed)
+    inputs = prepare_inputs(graph, labelled.features)
+    labelled = labelled._replace(features=inputs.encoded)  # lest suggestions encode them again
+    is_minor = importance <= _MINOR and variant != "generated"
+    for budget, (draws, weight, _) in BUDGETS.items():
+        draws = int(budget != "suggested") + (budget == 5) if is_minor else draws
+        for repeat in range(draws):
+            rng = np.random.default_rng(
+                list(f"{labelled.name} {variant} {budget} {repeat}".encode())
+            )
+            classes, labels = draw(graph, labelled, budget, rng)
+            known = _examine(inputs, classes, labels, rng)
+            yield Task(labelled.name, variant, budget, importance * weight / draws, *known)
 
 
 def _examine(inputs, classes, labels, rng):
     seeds = encode(inputs.graph, labels)
-    problem, tables, _ = hold_out(inputs, seeds, int(rng.integers(2**32)))
+    problem, tables, _, _ = hold_out(inputs, seeds, int(rng.integers(2**32)))
     others = np.setdiff1d(np.flatnonzero(classes >= 0), seeds.nodes)
     tested = rng.permutation(others)[: min(_TESTED_CELLS // len(seeds.classes), 1000)]
     column = np.full(classes.max() + 1, -1)
     column[list(seeds.classes)] = np.arange(len(seeds.classes))
     sizes = np.bincount(classes[classes >= 0])[list(seeds.classes)]
     problem = problem._replace(
-        kinds=[kind.name for kind in problem.kinds],
         hidden=problem.hidden.astype(np.float16),
         sample=problem.sample.astype(np.float16),
     )

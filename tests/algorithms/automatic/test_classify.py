@@ -40,9 +40,7 @@ def test_one_label_per_class_with_uneven_classes():
 @pytest.mark.parametrize("n", [4, 6, 11, 50])
 def test_a_bipartite_graph_is_not_read_as_alternating_without_evidence(n):
     prediction = ts.classify(nx.path_graph(n), {0: "a", n - 1: "b"})
-    assert prediction.tied == ({n // 2} if n % 2 else set())
-    decided = [label for v, label in prediction.items() if v not in prediction.tied]
-    assert decided == ["a"] * (n // 2) + ["b"] * (n // 2)
+    assert list(prediction.values()) == ["a"] * ((n + 1) // 2) + ["b"] * (n // 2)
 
 
 def test_far_nodes_follow_several_seeds_per_class():

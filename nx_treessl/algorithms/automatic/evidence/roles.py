@@ -35,9 +35,7 @@ def _degree_profile(graph: PreparedGraph) -> tuple[np.ndarray, np.ndarray]:
 
 def _block_model(trial: Trial) -> np.ndarray:
     """A few rounds of fitting which classes link with which."""
-    if (
-        trial.settings.is_homophilous
-    ):  # then the first guess is as good a start, and saves most of the time
+    if trial.settings.is_homophilous:  # then this is as good a start, and saves most of the time
         guess = first_guess(trial).copy(order="F")
     else:
         guess = guess_from(trial, directions(_even_walks(trial), trial.n_reachable))
