@@ -5,13 +5,13 @@ from collections.abc import Hashable
 from typing import Any
 
 import networkx as nx
-import numpy as np
 import scipy.sparse as sp
 
 from ..columns.edges import EdgeOptions
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
 from .adjacency import from_networkx
+from .foreign import from_other_library
 from .reweigh import reweighed
 from .sparse import from_scipy
 
@@ -31,17 +31,7 @@ def convert(
         from .frames import from_pandas
 
         return from_pandas(G, EdgeOptions(weight=weight), directed)
-    advice = ""
-    if isinstance(G, np.ndarray):
-        advice = "; use scipy.sparse.csr_array for a weight matrix, similarity_graph for features"
-    elif isinstance(G, str) or hasattr(G, "__fspath__"):
-        advice = "; open a file with read_graph"
-    elif is_instance(G, "dask.dataframe", "DataFrame"):
-        advice = "; pass a Dask DataFrame through prepare first"
-    raise InputError(
-        "G must be a NetworkX graph, a SciPy sparse array, a pandas edge table or a prepared "
-        f"graph, not {type(G).__name__}{advice}"
-    )
+    return from_other_library(G, weight, directed)
 
 
 def check_flag(name: str, value: Any) -> None:
