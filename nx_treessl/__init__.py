@@ -40,7 +40,9 @@ if TYPE_CHECKING:
     from .io.labels import AbsentNodesWarning, read_labels
     from .io.reading import read_graph, read_table
     from .io.stored import save_graph
+    from .kinds.relation import Relation
     from .sample_graphs import SAMPLES, load_sample
+    from .several_tables import from_tables
     from .text import embed_text
 
 __version__ = "0.2.0"
@@ -64,6 +66,7 @@ __all__ = [
     "Prediction",
     "PreparedGraph",
     "RankingEvaluation",
+    "Relation",
     "Scoring",
     "TooLargeError",
     "class_colours",
@@ -74,6 +77,7 @@ __all__ = [
     "evaluate",
     "explain",
     "find_communities",
+    "from_tables",
     "generalized_ssl",
     "kernel_diagonal",
     "kernel_row",
@@ -101,6 +105,8 @@ __all__ = [
 
 # A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
 _LAZY = {
+    ".kinds.relation": ("Relation",),
+    ".several_tables": ("from_tables",),
     ".text": ("embed_text",),
     ".algorithms.bipartite": ("project_bipartite",),
     ".algorithms.communities": ("NoStructureWarning", "find_communities", "summarize_communities"),

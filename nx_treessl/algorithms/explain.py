@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from ..convert import convert
+from ..convert.kinds import asked_about
 from ..labels import Labels, encode
 from ..prediction import Prediction
 from ..prediction.explanation import Explanation
@@ -20,6 +21,7 @@ def explain(
     *,
     features: Any = None,
     prior: Any = None,
+    kind: Hashable = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> Explanation:
@@ -37,26 +39,32 @@ def explain(
         The node to explain.
     prediction : Prediction, optional
         From any method. By default `classify` is called.
-    features, prior, weight, seed : optional
+    features, prior, kind, weight, seed : optional
         For that call, as `classify` takes them.
 
     Returns
     -------
     Explanation
 
+    See Also
+    --------
+    Prediction.explain : The same, for a result that you have.
+
     Examples
     --------
     >>> G, labels = nx.path_graph(5), {0: "a", 4: "b"}
     >>> print(ts.explain(G, labels, 1, ts.tree_ensemble_predict(G, labels)))
     1 is 'a', with confidence 0.50.
-    Its neighbours, as labelled or predicted: 2 'a'.
+    Its neighbours, as labelled or predicted: 2 “a”.
     Seeds that reach it most:
        75.0%  0 ('a')
        25.0%  4 ('b')
     """
     if prediction is not None and not isinstance(prediction, Prediction):
         raise InputError(f"prediction must be a Prediction, not {type(prediction).__name__}")
-    graph = convert(G, weight) if prediction is None else prediction.graph
+    graph = (
+        asked_about(convert(G, weight), kind, labels) if prediction is None else prediction.graph
+    )
     graph.position(node)  # a mistyped node should not wait for the prediction
     if prediction is None:
         prediction = classify(graph, labels, features=features, prior=prior, seed=seed)

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..convert import convert
+from ..convert.kinds import asked_about
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.diffusion import Diffusion, diffuse
@@ -16,6 +18,7 @@ from ..prediction.model import Model, Outcome, require_room_for_scores
 from ..runtime.checks import check_number
 from ..runtime.errors import InputError
 from ..solvers import system_of
+from .kinds import on_whole
 
 
 def generalized_ssl(
@@ -27,6 +30,7 @@ def generalized_ssl(
     mu: float | None = None,
     balance: bool = True,
     tol: float = 1e-6,
+    kind: Hashable = None,
     weight: Hashable = "weight",
 ) -> Scoring:
     """Classify nodes by spreading the labels over the whole graph.
@@ -54,6 +58,9 @@ def generalized_ssl(
         Without this, the class with the largest sum takes every node as α nears 1.
     tol : float
         The bound on each column's relative residual, in the system scaled by D^-½.
+    kind : str, optional
+        The kind of node to classify, in a graph that has several. By default that of the labels.
+        The method runs on the merged graph.
     weight : str or None
         The edge attribute that holds the weight. None gives every edge weight 1.
 
@@ -70,6 +77,12 @@ def generalized_ssl(
         If a labelled node is not in `G`.
     ConvergenceError
         If rounding keeps the solver from reaching `tol`.
+
+    See Also
+    --------
+    classify : Weighs this and other evidence, and gives probabilities.
+    tree_ensemble_predict : Learns on spanning trees instead.
+    select_seeds : Proposes seeds where there are no labels.
 
     Examples
     --------
@@ -92,8 +105,9 @@ def generalized_ssl(
         "alpha": check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
         "tol": check_number("tol", tol, 0, 1),
     }
-    graph = convert(G, weight)
-    return Scoring(Generalized(graph, encode(graph, labels), balance=bool(balance), **settings))
+    graph = asked_about(convert(G, weight), kind, labels)
+    fit = partial(Generalized, balance=bool(balance), **settings)
+    return Scoring(on_whole(graph, encode(graph, labels), fit))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..convert import convert
+from ..convert.kinds import asked_about
 from ..graph import PreparedGraph
 from ..labels import Labels, Seeds, encode
 from ..linalg.ranking import rank
@@ -20,6 +22,7 @@ from ..trees.forest import Forest, rooted
 from ..trees.harmonic import first_meetings, harmonic
 from ..trees.perceptron import perceptron, train, with_bias
 from ..trees.sampling import TREE_KINDS
+from .kinds import on_whole
 
 R = TypeVar("R")
 
@@ -36,6 +39,7 @@ def tree_ensemble_predict(
     tree: str = "mst",
     learner: str = "harmonic",
     nodes: Iterable[Hashable] | None = None,
+    kind: Hashable = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> Scoring:
@@ -66,6 +70,9 @@ def tree_ensemble_predict(
         lead gains 1 for that class and −1 for the best other; c is averaged over all steps.
     nodes : iterable, optional
         Predict only these nodes.
+    kind : str, optional
+        The kind of node to classify, in a graph that has several. By default that of the labels.
+        The method runs on the merged graph.
     weight : str or None
         The edge attribute that holds the weight. None gives every edge weight 1.
     seed : int, random state or None
@@ -75,6 +82,12 @@ def tree_ensemble_predict(
     -------
     Scoring
         Its `scores` are the mean harmonic values, or the shares of the votes.
+
+    See Also
+    --------
+    resistance_tree_kernel : The kernel of one tree.
+    generalized_ssl : Uses the whole graph, and needs fewer labels.
+    classify : Weighs many kinds of evidence, and gives probabilities.
 
     Examples
     --------
@@ -87,16 +100,17 @@ def tree_ensemble_predict(
     ----------
     M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
-    settings = (
-        check_integer("n_trees", n_trees, 1),
-        check_choice("tree", tree, TREE_KINDS),
-        check_choice("learner", learner, LEARNERS),
-        resolve_seed(seed),
+    fit = partial(
+        TreeEnsemble,
+        n_trees=check_integer("n_trees", n_trees, 1),
+        tree=check_choice("tree", tree, TREE_KINDS),
+        learner=check_choice("learner", learner, LEARNERS),
+        seed=resolve_seed(seed),
     )
-    graph = convert(G, weight)
+    graph = asked_about(convert(G, weight), kind, labels)
     seeds = encode(graph, labels)
     rows = None if nodes is None else np.unique(graph.positions(nodes))
-    return Scoring(TreeEnsemble(graph, seeds, *settings), rows)
+    return Scoring(on_whole(graph, seeds, fit), rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -161,9 +161,8 @@ def _number_nodes(
     nodes, by_end = Nodes(names), np.stack([numbers, numbers])
     if parts.kinds:
         is_source, is_target = (np.bincount(numbers, count) > 0 for count in counts)
-        nodes, as_source, as_target, prefixes = two_kinds(names, is_source, is_target, parts.kinds)
+        nodes, as_source, as_target, *_ = two_kinds(names, is_source, is_target, parts.kinds)
         by_end = np.stack([as_source[numbers], as_target[numbers]])
-        facts = replace(facts, kinds=prefixes)
     totals = np.bincount(by_end[counts > 0], counts[counts > 0], len(nodes.names))
     return nodes, by_end.astype(np.int32), totals.astype(np.int64), facts
 

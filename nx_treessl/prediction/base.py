@@ -177,10 +177,10 @@ class Prediction(Mapping[Hashable, Any]):
         return self._presenting(self.model.refit(seeds), self._rows)
 
     def apply(self, G: Any, *, features: Any = None, prior: Any = None) -> "Prediction":
-        """The prediction for a later graph, from the same labels and settings.
+        """The prediction for a later graph, by the model that `classify` fitted.
 
-        What `classify` fitted is kept: the columns' formats, the weights of the evidence and
-        the calibration. Nothing is fitted again.
+        It keeps the labels, the columns' formats, the weights of the evidence and the
+        calibration. Nothing is fitted again.
 
         Parameters
         ----------
@@ -261,7 +261,7 @@ class Prediction(Mapping[Hashable, Any]):
         return type(self)(model, rows)
 
     def _neighbours(self, position: int) -> dict[Hashable, int]:
-        if self._rows is not None or not isinstance(self.graph.store, LocalEdges):
+        if self._rows is not None or not isinstance(self.graph.whole.store, LocalEdges):
             return {}
         others = self.graph.adjacency.indices[self.graph.adjacency.row(position)]
         counts = Counter(self.class_index[others[others != position]].tolist())

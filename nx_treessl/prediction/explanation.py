@@ -1,5 +1,6 @@
 """Why a node has its class."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from .model import Model, Outcome, Reasons
 
 _LISTED = 5
 _SLIGHT = 0.05  # log-odds that are not worth a mention
+_WEAK, _STRONG = 0.25, 1.0  # those that raise the odds by about a quarter, and nearly triple them
+_QUOTED = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")  # a value as Python writes it
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,18 +129,23 @@ def _in_words(
 ) -> list[str]:
     sentences = []
     if neighbours:
-        counts = [f"{count:,} {other!r}" for other, count in list(neighbours.items())[:_LISTED]]
+        counts = [f"{count:,} “{other}”" for other, count in list(neighbours.items())[:_LISTED]]
         sentences.append(f"Its neighbours, as labelled or predicted: {', '.join(counts)}.")
     for opening, parts, sign in (
-        (f"For {label!r} over {rival!r}, in log-odds", evidence, 1),
+        (f"For “{label}” rather than “{rival}”", evidence, 1),
         ("Against", evidence, -1),
-        (f"Its features that speak for {label!r}", columns, 1),
-        (f"Its features that speak for {rival!r}", columns, -1),
+        (f"In detail, for “{label}”", columns, 1),
+        (f"In detail, for “{rival}”", columns, -1),
     ):
-        chief = [f"{what} ({part:+.2f})" for what, part in parts.items() if sign * part > _SLIGHT]
+        chief = [_phrase(what, abs(part)) for what, part in parts.items() if sign * part > _SLIGHT]
         if chief:
             sentences.append(f"{opening}: {'; '.join(chief[: _LISTED if sign > 0 else 2])}.")
     return sentences
+
+
+def _phrase(what: str, log_odds: float) -> str:
+    strength = " (strongly)" if log_odds > _STRONG else " (slightly)" * (log_odds < _WEAK)
+    return _QUOTED.sub(r"“\2”", what) + strength
 
 
 def _largest_first(keys: Any, values: np.ndarray) -> dict[Hashable, float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..graph import PreparedGraph
 from ..labels import Seeds
+from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 from .folds import deal_folds
 from .suggestion import Proximity, proximity_by_links
@@ -68,7 +69,10 @@ class Model(ABC):
 
     def applied(self, G: Any, features: Any, prior: Any) -> "Model":
         """The same labels, settings and all that was fitted, on a later graph."""
-        raise NotImplementedError
+        raise InputError(
+            f"{self.describe()['name']} fits nothing that could be applied; call it on the later "
+            "graph, or use classify"
+        )
 
     @abstractmethod
     def influence(self, node: int) -> np.ndarray:

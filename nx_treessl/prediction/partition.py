@@ -11,7 +11,7 @@ class Partition(Prediction):
     """A `Prediction` whose classes are communities, from `find_communities`.
 
     They are numbered from 0 by falling size. Its `seeds` are a few typical members of each, from
-    which `with_labels` and `apply` go on by `classify`. Its `scores` and `confidence` say how
+    which `with_labels` goes on by `classify`. Its `scores` and `confidence` say how
     firmly a node belongs, given its neighbours. They do not say that the communities are the
     classes that you have in mind.
     """

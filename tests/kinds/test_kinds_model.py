@@ -9,7 +9,7 @@ import pytest
 
 import nx_treessl as ts
 from nx_treessl.convert.kinds import asked_about, with_kinds
-from nx_treessl.from_tables import from_tables
+from nx_treessl.several_tables import from_tables
 
 
 @pytest.fixture

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...convert import convert
+from ...convert.kinds import asked_about
 from ...features import encode_features
 from ...labels import Seeds
 from ...prediction import Partition
 from ...runtime.checks import RandomSeed, check_integer, resolve_seed
 from ...runtime.errors import InputError
+from ..kinds import features_by_kind
 from .levels import first_level
 from .likeness import with_likeness
 from .model import Communities
@@ -32,6 +34,7 @@ def find_communities(
     n: int | None = None,
     *,
     features: Any = None,
+    kind: Hashable = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> Partition:
@@ -49,6 +52,8 @@ def find_communities(
         The number of communities. By default it is chosen for the graph.
     features : DataFrame, array, list of attribute names or True, optional
         What is known of the nodes, as in `classify`. It counts as far as it agrees with the links.
+    kind : str, optional
+        In a graph with several kinds of node, the one to divide. All the links count.
     weight : str or None
         The edge attribute that holds the weight. None gives every edge weight 1.
     seed : int, random state or None
@@ -64,6 +69,19 @@ def find_communities(
     NoStructureWarning
         If a random graph with the same degrees would divide as well.
 
+    See Also
+    --------
+    summarize_communities : Describes each community, so that it can be named.
+    select_seeds : Proposes a few nodes of each.
+
+    References
+    ----------
+    V. Traag, L. Waltman and N. van Eck, "From Louvain to Leiden: guaranteeing well-connected
+    communities", Scientific Reports 9, 2019.
+
+    L. Zhang and T. Peixoto, "Statistical inference of assortative community structures",
+    Physical Review Research 2, 2020.
+
     Examples
     --------
     >>> found = ts.find_communities(nx.ring_of_cliques(3, 4), seed=0)
@@ -72,22 +90,23 @@ def find_communities(
     >>> round(found.modularity, 2)
     0.52
     """
-    fixed, graph = resolve_seed(seed), convert(G, weight)
+    fixed, graph = resolve_seed(seed), asked_about(convert(G, weight), kind)
     if n is not None and check_integer("n", n, 1) > len(graph):
         raise InputError(f"cannot find {n:,} communities in a graph of {len(graph):,} nodes")
-    encoded = encode_features(graph, features)
-    nodes = first_level(graph.adjacency)
+    own, others = features_by_kind(graph, features)
+    if others and features is not True:
+        raise InputError(f"communities take the features of {graph.kind!r} alone, and no others")
+    encoded, nodes = encode_features(graph, own), first_level(graph.whole.adjacency)
     if not len(nodes.links.indices):
         advice = "; make some from the features with similarity_graph" if encoded else ""
         raise InputError(f"the graph is empty: it has no edges to find communities by{advice}")
     if encoded and encoded.names:
-        nodes = with_likeness(nodes, encoded, n, np.random.default_rng(fixed))
+        nodes = with_likeness(nodes, encoded, graph.rows, n, np.random.default_rng(fixed))
 
     stream = np.array([fixed], np.uint64)
     membership, division, scales, searched = (
         search(nodes, stream) if n is None else search_for(nodes, int(n), stream)
     )
-    labels, confidence, scores = membership
     is_real = has_structure(searched, [division, *(each for _, each in scales)], stream)
     if not is_real:
         message = (
@@ -95,12 +114,13 @@ def find_communities(
             "divides about as well, so these groups may mean nothing"
         )
         warnings.warn(message, NoStructureWarning, stacklevel=2)
-    if strays := len(graph) - searched.links.n:
+    if strays := nodes.links.n - searched.links.n:
         message = (
             f"components too small to count among {n:,} communities were put in the smallest, "
-            f"with a confidence of 0: {strays:,} of the {len(graph):,} nodes"
+            f"with a confidence of 0: {strays:,} of the {nodes.links.n:,} nodes"
         )
         warnings.warn(message, stacklevel=2)
-    typical = typical_members(nodes, labels, confidence)
-    seeds = Seeds(typical, labels[typical].astype(np.int64), tuple(range(scores.shape[1])))
-    return Partition(Communities(graph, seeds, membership, scales, is_real, encoded, fixed))
+    typical = typical_members(nodes, membership, graph.rows)
+    own = membership if graph.kind is None else membership.among(graph.rows)
+    seeds = Seeds(typical, own.labels[typical].astype(np.int64), tuple(range(own.scores.shape[1])))
+    return Partition(Communities(graph, seeds, own, scales, is_real, encoded, fixed))

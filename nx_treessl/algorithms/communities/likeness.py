@@ -26,10 +26,13 @@ _TIE_BREAKERS, _TIE_BREAKING = 8, 0.2  # columns of noise, and their length agai
 
 
 def with_likeness(
-    nodes: Level, features: Features, n: int | None, rng: np.random.Generator
+    nodes: Level, features: Features, described: np.ndarray, n: int | None, rng: np.random.Generator
 ) -> Level:
-    """`nodes` with more links, or `nodes` itself if linked nodes are no more alike than others."""
-    rows, agreement = _agreeing_directions(nodes, features.embedding)
+    """`nodes` with more links, or `nodes` itself if linked nodes are no more alike than others.
+
+    `features` has a row for each of the `described` nodes, which are all or those of one kind.
+    """
+    rows, agreement = _agreeing_directions(nodes, features.embedding, described)
     if not agreement:
         return nodes
     needed = np.clip((n or _apparent_count(nodes, rng)) - 1, 1, _ENOUGH_DIRECTIONS)
@@ -40,7 +43,7 @@ def with_likeness(
     noise = rng.standard_normal((len(rows), _TIE_BREAKERS), np.float32)
     rows = np.hstack([_shortened(rows), noise * np.float32(_TIE_BREAKING / _TIE_BREAKERS**0.5)])
     rows += (rows + multiply(nodes.links, rows)) / (1 + nodes.volumes[:, None]).astype(np.float32)
-    placed = np.flatnonzero(features.reduced.known | (nodes.volumes > 0))
+    placed = described[features.reduced.known | (nodes.volumes[described] > 0)]
     nearest = _nearest(_shortened(rows), placed, rng)
     # No new link outweighs a usual one, so a node's many links outvote its one row of features.
     own, new = nodes.volumes.sum(), 2 * nearest.nnz
@@ -58,23 +61,31 @@ def _apparent_count(nodes: Level, rng: np.random.Generator) -> float:
     return 1 / division.chance if division.evidence > 0 else _FEW
 
 
-def _agreeing_directions(nodes: Level, rows: np.ndarray) -> tuple[np.ndarray, float]:
+def _agreeing_directions(
+    nodes: Level, given: np.ndarray, described: np.ndarray
+) -> tuple[np.ndarray, float]:
     """Mixtures of the columns, each scaled by its correlation along links; and Σ correlation².
 
     What chance would give is taken off each correlation, so that noise counts for nothing.
     """
-    linked = nodes.volumes > 0
-    scale = np.where(linked, nodes.volumes, np.inf) ** -0.5
-    rows = rows - np.average(rows, axis=0, weights=np.sqrt(nodes.volumes)).astype(np.float32)
+    scale = np.where(nodes.volumes > 0, nodes.volumes, np.inf) ** -0.5
+    entries = nodes.links.values() * scale[nodes.links.rows()] * scale[nodes.links.indices]
+    linked, rows = described[scale[described] > 0], np.zeros((len(scale), given.shape[1]), "f4")
+    rows[described] = given - np.average(given, 0, np.sqrt(nodes.volumes[described]) + 1e-30)
     scaled = rows * scale[:, None].astype(np.float32)
-    along_links, axes = np.linalg.eigh((scaled.T @ multiply(nodes.links, scaled)).astype("f8"))
+    around = multiply(nodes.links, scaled)
+    covariance = scaled.T @ around
+    if len(described) < len(scale):  # two nodes of a kind are also linked through a third node
+        around *= scale[:, None]
+        returning = np.bincount(nodes.links.indices, entries**2, len(scale))
+        covariance += around.T @ around - rows.T * returning @ rows
+    along_links, axes = np.linalg.eigh(covariance.astype("f8"))
     rows = rows @ axes[:, -_DIRECTIONS:].astype(np.float32)
     variances = np.square(rows[linked]).sum(axis=0)
     is_real = variances > 1e-6 * variances.max(initial=0)
     correlations = along_links[-_DIRECTIONS:][is_real] / variances[is_real]
     # With random columns, the largest correlation is about 2√columns of these deviations.
-    entries = nodes.links.values() * scale[nodes.links.rows()] * scale[nodes.links.indices]
-    deviation = np.linalg.norm(entries) / linked.sum()
+    deviation = np.linalg.norm(entries) / max(len(linked), 1)
     excess = correlations - (2 * np.sqrt(len(axes)) + 3) * deviation
     rows = rows[:, is_real] * excess.clip(0).astype(np.float32)
     return rows[:, excess > 0], float(np.square(excess.clip(0)).sum())

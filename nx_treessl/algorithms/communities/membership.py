@@ -35,6 +35,12 @@ class Membership(NamedTuple):
         self.scores.indices[:] = number.take(self.scores.indices)
         return self._replace(labels=number.take(self.labels))
 
+    def among(self, rows: np.ndarray) -> "Membership":
+        """That of these nodes alone, in the communities that have any of them."""
+        kept, labels = np.unique(self.labels[rows], return_inverse=True)
+        scores = self.scores[rows][:, kept]
+        return Membership(labels.astype(np.int32), self.confidence[rows], scores).by_size()
+
 
 def weigh_membership(nodes: Level, division: Division, *, keep: bool) -> Membership:
     """Let the nodes choose again until they settle. With `keep`, none may shrink much."""

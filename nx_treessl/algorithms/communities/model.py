@@ -1,7 +1,7 @@
 """Communities as a fitted model, so that they can be explained, exported and corrected."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...labels import Seeds
 from ...prediction.model import Model, Outcome
 from ..automatic import classify
 from ..generalized import Generalized
+from ..kinds import on_whole
 from .membership import Membership
 from .scales import Scale, other_counts
 from .weights import modularity
@@ -50,7 +51,8 @@ class Communities(Model):
         ).model
 
     def influence(self, node: int) -> np.ndarray:
-        return Generalized(self.graph, self.seeds, alpha=_SHORT_WALKS).influence(node)
+        walks = on_whole(self.graph, self.seeds, partial(Generalized, alpha=_SHORT_WALKS))
+        return walks.influence(node)
 
     def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:
         """The seeds were chosen for their communities, so nothing speaks against them."""

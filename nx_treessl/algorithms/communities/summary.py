@@ -7,8 +7,9 @@ import numpy as np
 from ...features import Features, encode_features
 from ...prediction import Prediction
 from ...runtime.errors import InputError
+from ..kinds import features_by_kind
 from .marks import find_marks
-from .weights import node_weights
+from .weights import labels_in_whole, node_weights
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +36,10 @@ def summarize_communities(prediction: Prediction, *, features: Any = None) -> "p
         most link weight inside; and its ``marks``, up to five attribute values or words that
         are much more common in it than elsewhere.
 
+    See Also
+    --------
+    find_communities
+
     Examples
     --------
     >>> found = ts.find_communities(nx.karate_club_graph(), 2, seed=0)
@@ -52,7 +57,8 @@ def summarize_communities(prediction: Prediction, *, features: Any = None) -> "p
     has_class = prediction.class_index >= 0
     labels[prediction.positions[has_class]] = prediction.class_index[has_class]
 
-    outgoing, incoming, inside = node_weights(graph, labels)
+    in_whole = node_weights(graph, labels_in_whole(graph, labels))
+    outgoing, incoming, inside = (weights[graph.rows] for weights in in_whole)
     sizes, kept, volumes = (
         np.bincount(labels, weights, count)[:count]
         for weights in (None, inside, outgoing + incoming)
@@ -74,4 +80,4 @@ def summarize_communities(prediction: Prediction, *, features: Any = None) -> "p
 def _features_of(prediction: Prediction, features: Any) -> Features | None:
     if features is None:
         features = getattr(prediction.model, "features", None) or bool(prediction.graph.attributes)
-    return encode_features(prediction.graph, features)
+    return encode_features(prediction.graph, features_by_kind(prediction.graph, features)[0])

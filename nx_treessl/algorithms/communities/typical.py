@@ -5,6 +5,7 @@ import numpy as np
 from ...linalg.csr import Csr, weight_at
 from ...runtime.jit import compiled
 from .levels import Level, entries_of
+from .membership import Membership
 
 _MOST_SEEDS = 5
 _MEMBERS_PER_SEED = 4  # so that most of even a small community is left to be predicted
@@ -18,12 +19,14 @@ def weight_inside(links: Csr, labels: np.ndarray) -> np.ndarray:
     return inside
 
 
-def typical_members(nodes: Level, labels: np.ndarray, confidence: np.ndarray) -> np.ndarray:
-    """A few nodes of each community, in the graph's order, with many links and most inside."""
-    wanted = np.bincount(labels) // _MEMBERS_PER_SEED
-    appeal = confidence * weight_inside(nodes.links, labels) ** 2 / (nodes.volumes + 1)
+def typical_members(nodes: Level, membership: Membership, rows: np.ndarray) -> np.ndarray:
+    """Places in `rows` of a few nodes of each community, with many links and most inside."""
+    labels, confidence, scores = membership
+    wanted = np.bincount(labels[rows], minlength=scores.shape[1]) // _MEMBERS_PER_SEED
+    inside, appeal = weight_inside(nodes.links, labels), np.full(len(labels), -1.0)
+    appeal[rows] = (confidence * inside**2 / (nodes.volumes + 1))[rows]
     _pick(nodes.links, labels, wanted, appeal, np.empty_like(wanted))
-    return (appeal < 0).nonzero()[0]
+    return (appeal[rows] < 0).nonzero()[0]
 
 
 @compiled

@@ -28,7 +28,7 @@ def test_evidence_adds_up_to_the_log_odds_of_classify():
     why = ts.explain(G, labels, 20, seed=0)
     odds = np.log(why.scores[why.label] / why.scores[why.rival])
     assert sum(why.evidence.values()) == pytest.approx(odds, abs=1e-3)
-    assert "log-odds" in str(why)
+    assert "rather than" in str(why)
 
 
 def test_the_perceptron_and_far_nodes_are_explained():
