@@ -9,6 +9,8 @@ from pathlib import Path
 
 import nx_treessl as ts
 
+from .model import earlier
+
 _HOST = "127.0.0.1"  # as in .streamlit/config.toml
 _PORTS = range(8501, 8601)
 
@@ -52,7 +54,7 @@ def _answers(port: int) -> bool:
 def _announce(port: int, open_browser: bool) -> None:
     while not _answers(port):
         time.sleep(0.05)
-    address = f"http://{_HOST}:{port}"
+    address = f"http://{_HOST}:{port}/?pass={earlier.new_pass()}"
     print(f"The app is at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
     if open_browser:
         webbrowser.open(address)

@@ -9,15 +9,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from .launch import stay_offline
-from .model import importing, store
+from .model import importing
 from .model.analysis import Analysis
-from .model.opening import File
-from .model.session import Session, cause_of
+from .model.labelling import cause_of
+from .model.session import Session
 from .panels import PANELS, opening
 from .ui import canvas, components, events, header, messages
 from .ui.binding import bound, current_session, segments
-
-_COOKIE = "nx-treessl-browser"
 
 
 def show() -> None:
@@ -26,11 +24,12 @@ def show() -> None:
     session, unseen = _session(), st.container(key="unseen")
     with unseen:
         components.load_library()
-        components.connect(partial(events.post, session), f"{_COOKIE}={session.browser}")
+        components.connect(partial(events.post, session), session.offered)
     with messages.progress_shown(st.container(key="progress").empty()):
         session.run_posted()
-        if st.query_params.to_dict() != session.address:
+        if session.published != session.address:
             st.query_params.from_dict(session.address)
+            session.published = session.address
         try:
             analysis = session.show()
         except Exception as error:
@@ -40,19 +39,15 @@ def show() -> None:
 
 
 def _session() -> Session:
-    """This tab's session, on the work that its address names."""
+    """This tab's session. It starts on the work that its address names, or on the app's file."""
     if "session" not in st.session_state:
-        known = st.context.cookies.get(_COOKIE, "")
-        session = Session(known if store.is_token(known) else store.new_token())
-        if sys.argv[1:] and not st.query_params:
-            session.post(_open_path, session, Path(sys.argv[1]))
+        session, query = Session(), st.query_params.to_dict()
+        session.visit(query)
+        session.launch_pass = query.get("pass", "")
+        if sys.argv[1:] and not query.keys() & {"work", "sample"}:
+            session.post(importing.open_path, session, Path(sys.argv[1]))
         st.session_state.session = session
-    current_session().follow(st.query_params.to_dict())
     return current_session()
-
-
-def _open_path(session: Session, path: Path) -> None:
-    importing.open_file(session, File(path.name, path.read_bytes()), {})
 
 
 def _no_work(session: Session, cause: str) -> None:
@@ -76,7 +71,7 @@ def _workbench(session: Session, analysis: Analysis, unseen: DeltaGenerator) -> 
     with stage, messages.errors_shown():
         canvas.controls(session)
         canvas.show(session, analysis)
-    # If the method has failed, the selection and the standing would only repeat its error.
+    # If the method has failed, the card and the standing would only repeat its error.
     with unseen, suppress(Exception):
         canvas.show_selection(session, analysis)
     with side:

@@ -11,14 +11,15 @@ import nx_treessl as ts
 
 from .colouring import Colouring, Legend
 from .communities import Communities
-from .dataset import Dataset
+from .dataset import SEED, Dataset
 from .memo import Memo
-from .opening import SEED
+from .text import shortened
 from .work import MethodChoice, Work
 
 T = TypeVar("T")
 
 _FOLDS = 5
+_EXCERPT_LETTERS = 160
 _SKIPS_TO_LEAVE = 3
 _LATEST_KEPT = 2  # the method in use, and its rival
 
@@ -102,8 +103,23 @@ class Analysis:
         return prediction
 
     def disagreement(self) -> np.ndarray:
-        """Where the rival method gives another class."""
-        return self.prediction.class_index != self.predict(self.work.choice("rival")).class_index
+        """1 where the rival method gives another class, 0 for the same, and NaN if neither does."""
+        ours = self.prediction.class_index
+        theirs = self.predict(self.work.choice("rival")).class_index
+        return np.where((ours < 0) & (theirs < 0), np.nan, ours != theirs)
+
+    def search(self, query: str) -> list[int]:
+        """The nodes that `query` finds: by name or id first, and then by their attributes."""
+        return self.dataset.searches.get(
+            (self.name_column, query),
+            lambda: list(dict.fromkeys(self.names.search(query) + self.dataset.mentioning(query))),
+        )
+
+    def excerpt(self, position: int) -> str:
+        """The start of a node's chief text, if it has one besides its name."""
+        titles = (title for title in self.dataset.text_columns if title != self.name_column)
+        text = next((self.dataset.columns[title][position] for title in titles), None)
+        return shortened(str(text or ""), _EXCERPT_LETTERS)
 
     def explain(self, position: int) -> ts.Explanation:
         what, node = ("why", self.work.choice(), position), self.graph.nodes[position]
@@ -140,17 +156,20 @@ class Analysis:
         is_left[component[list(self.seeds)]] = is_left[sizes.argmax()] = False
         return np.union1d(skipped, np.flatnonzero(is_left[component]))
 
-    @property
-    def likeness(self) -> dict[Hashable, float]:
-        """Node → its likeness to the seeds, the most alike first."""
+    def likeness(self, name: str) -> dict[Hashable, float]:
+        """Node → its likeness to the seeds of a class, the most alike first."""
+        examples = {node: label for node, label in self.labels.items() if label == name}
         return self.once(
-            "likeness", lambda: ts.rank_similar(self.graph, self.labels, **self.feature_option)
+            ("likeness", name),
+            lambda: ts.rank_similar(self.graph, examples, **self.feature_option),
         )
 
     def review_list(self, name: str) -> pd.DataFrame:
         """The nodes that are not seeds, by node, the likeliest to be of a class first."""
-        if self.class_count == 1:
-            return pd.Series(self.likeness, name="likeness", dtype=float).to_frame()
+        if self.class_count == 1 or not self.work.choice().method.gives_probabilities:
+            others = {k: v for k, v in self.likeness(name).items() if k not in self.labels}
+            index = pd.Index(list(others), object, tupleize_cols=False)
+            return pd.DataFrame({"likeness": list(others.values())}, index, dtype=float)
         what = "ranking", self.work.choice(), name
         return self.once(what, lambda: self.prediction.ranking(name))
 

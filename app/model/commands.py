@@ -80,16 +80,18 @@ def add_column_labels(
 def accept_groups(work: Work, groups: Sequence[Group]) -> Change:
     """Make seeds of proposed groups, in place of any accepted before.
 
-    The person's own seeds stay, and a group that holds some takes their commonest class.
+    The person's own seeds stay, and a group that holds some takes their commonest class. A group
+    that was accepted before keeps its class, with the name and the colour that it now has.
     """
     own = {node: name for node, name in work.labels.items() if node not in work.proposed}
-    emptied = {work.seeds[node] for node in work.proposed} - {work.seeds[node] for node in own}
+    inherited = [_commonest(own, group) or _accepted_before(work, group) for group in groups]
+    kept = {work.class_ids[name] for name in (*own.values(), *inherited) if name}
+    emptied = {work.seeds[node] for node in work.proposed} - kept
     cleared = {**_unlabelled(work.proposed), "classes": dict.fromkeys(emptied)}
     work = work.after(Change("", cleared))
     labels, taken = dict[str, str](), set(work.class_ids)
-    for group in groups:
-        votes = Counter(name for node, name in own.items() if node in group.members)
-        name = votes.most_common(1)[0][0] if votes else _unused(tidy(group.name), taken)
+    for group, name in zip(groups, inherited, strict=True):
+        name = name or _unused(tidy(group.name), taken)
         taken.add(name)
         labels |= {node: name for node in group.seeds if node not in own}
     patch = _labelled(work, labels, order=dict.fromkeys(labels.values()))
@@ -98,6 +100,20 @@ def accept_groups(work: Work, groups: Sequence[Group]) -> Change:
     if cleared["seeds"]:
         said += " They replace those accepted before."
     return Change(said, {table: cleared[table] | patch[table] for table in cleared})
+
+
+def _commonest(labels: Mapping[str, str], group: Group) -> str | None:
+    votes = Counter(name for node, name in labels.items() if node in group.members)
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _accepted_before(work: Work, group: Group) -> str | None:
+    """The class that was made from this group, or from one that is mostly within it."""
+    proposed = {node: work.labels[node] for node in work.proposed}
+    name = _commonest(proposed, group)
+    inside = [node in group.members for node, known in proposed.items() if known == name]
+    is_same = all(proposed.get(node) == name for node in group.seeds)
+    return name if is_same or 2 * sum(inside) > len(inside) else None
 
 
 def skip(work: Work, node: Node) -> Change:
@@ -140,9 +156,9 @@ def remove_class(work: Work, class_id: str) -> Change:
 
 
 def choose_method(work: Work, side: Side, name: str) -> Change:
-    """Use a method, or compare with it. A rival starts with the options set for the first side."""
+    """Use a method, or compare with it. A new rival starts with the first side's options."""
     settings: dict[str, Any] = {side: name}
-    if side == "rival":
+    if side == "rival" and f"rival {name}" not in work.settings:
         settings[f"rival {name}"] = work.settings.get(f"method {name}")
     verb = "Chose" if side == "method" else "Chose to compare with"
     return Change(f"{verb} {ts.METHODS[name].title}.", {"settings": settings})

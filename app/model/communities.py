@@ -12,9 +12,8 @@ import nx_treessl as ts
 
 from .colouring import Colouring
 from .commands import Group
-from .dataset import Dataset
+from .dataset import SEED, Dataset
 from .names import Names
-from .opening import SEED
 from .text import shortened
 
 _LEADERS, _LEADER_LETTERS = 2, 26  # in a group's name

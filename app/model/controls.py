@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .opening import ROWS
+from .work import ROWS
 
 
 class Control(NamedTuple):

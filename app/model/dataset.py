@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from .memo import Memo
 from .names import Names
 from .text import loose
 
+SEED = 0  # of everything random, so that the same work always looks the same
 _KEPT_RESULTS, _KEPT_IF_LARGE, _LARGE = 80, 16, 50_000
 _KEPT_MODELS = 4  # predictions, which hold far more than their classes
 _NAME_TITLE = re.compile(r"(^| )(label|name|title)$")
 _DISTINCT = 0.8  # the share of different values in a column of names, at least
+_SAMPLED, _TEXT_WORDS = 200, 4  # a column is of texts if so many cells average so many words
 
 
 class Dataset:
@@ -38,7 +41,7 @@ class Dataset:
             title: values for title, values in columns.items() if isinstance(title, str)
         }
         self.memo = Memo(_KEPT_IF_LARGE if len(graph) > _LARGE else _KEPT_RESULTS)
-        self.models = Memo(_KEPT_MODELS)
+        self.models, self.searches = Memo(_KEPT_MODELS), Memo(2)
         self.latest: dict[Hashable, ts.Prediction] = {}  # for the last few settings
         self._names = Memo(3)
 
@@ -67,6 +70,29 @@ class Dataset:
                     return title
         return ""
 
+    @cached_property
+    def text_columns(self) -> list[str]:
+        """The columns of sentences, the longest first."""
+        words = {}
+        for title, values in self.columns.items():
+            cells = list(islice((cell for cell in values if cell is not None), _SAMPLED))
+            if cells and all(isinstance(cell, str) for cell in cells):
+                words[title] = np.mean([_word_count(cell) for cell in cells])
+        return sorted((k for k in words if words[k] >= _TEXT_WORDS), key=lambda k: -words[k])
+
+    def mentioning(self, query: str) -> list[int]:
+        """The nodes whose attributes hold every word of `query`."""
+        words = loose(query).split()
+        found = list(range(len(self.graph))) if words else []
+        for word in words:
+            found = [at for at in found if word in self._texts[at]]
+        return found
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        rows = zip(range(len(self.graph)), *self.columns.values(), strict=True)
+        return [loose(" ".join(cell for cell in row if isinstance(cell, str))) for row in rows]
+
     def name_column(self, chosen: str | None) -> str:
         """The column that names the nodes, given what the person chose."""
         return self.usual_name_column if chosen not in ("", *self.columns) else str(chosen)
@@ -78,6 +104,11 @@ class Dataset:
         return self._names.get(
             column, lambda: Names(list(map(str, self.graph.nodes)), shown, self.link_counts)
         )
+
+
+def _word_count(text: str) -> float:
+    """Some scripts have no spaces; there a word is about two letters."""
+    return len(text.split()) + sum(letter >= "\u3000" for letter in text[:100]) / 2
 
 
 def _cells(column: pd.Series) -> list[Any]:

@@ -12,9 +12,10 @@ import nx_treessl as ts
 
 from . import opening, store, views
 from .analysis import Analysis
-from .opening import SEED, File
+from .dataset import SEED
+from .opening import File
 from .session import Session
-from .text import counted
+from .text import counted, shortened
 from .work import Work
 
 _INLINE_SEEDS = 300  # a script with more reads them from the seeds file
@@ -34,7 +35,8 @@ def seeds(session: Session) -> None:
 
 def review_list(session: Session, name: str) -> None:
     analysis = session.analyse()
-    _offer(session, "review list.csv", partial(_write_list, analysis), analysis.review_list(name))
+    file = f"likeliest to be {shortened(name)}.csv"
+    _offer(session, file, partial(_write_list, analysis), analysis.review_list(name))
 
 
 def _write_list(analysis: Analysis, numbers: pd.DataFrame, stream: IO[bytes]) -> int:

@@ -4,11 +4,12 @@ import io
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import nx_treessl as ts
 
-from . import commands, opening, store
+from . import commands, earlier, opening, store
 from .opening import File, Source
 from .pasting import read_pasted
 from .session import Refusal, Session
@@ -22,9 +23,9 @@ def _refusal_kept(session: Session, refusal: Refusal) -> Iterator[None]:
     try:
         yield
     except ts.InputError as error:
-        session.screen.refusal = refusal._replace(asked=error.options, columns=_titles(refusal))
+        session.refusal = refusal._replace(asked=error.options, columns=_titles(refusal))
         raise
-    session.screen.refusal = None
+    session.refusal = None
 
 
 def _titles(refusal: Refusal) -> list[str]:
@@ -42,6 +43,15 @@ def open_file(session: Session, file: File, options: Mapping[str, Any]) -> None:
         token = opening.new_work(Source(file, options))
     session.open(token)
     session.tell(f"Opened {file.name}.")
+
+
+def open_path(session: Session, path: Path) -> None:
+    """Resume the work on a file, or start it."""
+    if found := earlier.opened_by(path):
+        session.open(found[0].token)
+        return
+    open_file(session, File(path.name, path.read_bytes()), {})
+    earlier.remember(path, session.stored_token())
 
 
 def read_again(session: Session, options: Mapping[str, Any]) -> None:
@@ -124,12 +134,12 @@ def paste(session: Session, text: str, replace: bool = False, column: int | None
     names = session.analyse().names
 
     def command(work: Work) -> Change:
-        session.screen.pasted = read_pasted(text, names, work, replace=replace, column=column)
-        return commands.add_labels(work, session.screen.pasted.labels, "the pasted text")
+        session.pasted = read_pasted(text, names, work, replace=replace, column=column)
+        return commands.add_labels(work, session.pasted.labels, "the pasted text")
 
     session.do(command)
-    session.screen.pastes += 1
-    if session.screen.pasted and (refused := len(session.screen.pasted.refused)):
+    session.pastes += 1
+    if session.pasted and (refused := len(session.pasted.refused)):
         session.tell(f"{session.notice} Refused {counted(refused, 'line')}.")
 
 

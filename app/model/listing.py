@@ -1,12 +1,13 @@
 """Tables of nodes, sorted and cut into pages before they go to the browser."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .analysis import Analysis
 from .colouring import Colouring, Legend
-from .names import Names
 from .text import natural_ranks
 
 PAGE_ROWS = 100
@@ -20,16 +21,50 @@ class Column(NamedTuple):
     sort_keys: Callable[[], np.ndarray]
 
 
-class Place(NamedTuple):
-    """Where a person is in a table."""
+@dataclass
+class Place:
+    """Where a person is in a table.
 
+    The rows that they have gone past stay as they were, whatever is ranked anew below them. So the
+    next row is always the best that they have not seen.
+    """
+
+    about: object = None  # the table starts over when this changes
     sorted_by: str | None = None
     is_falling: bool = False
+    query: str = ""
     page: int = 0
+    passed: list[int] = field(default_factory=list)  # nodes, from the top
+    cursor: int | None = None  # the node that was last chosen here
+    shown: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # the nodes, in order
 
-    def sorted(self, title: str) -> "Place":
+    def start_over(self) -> None:
+        self.page, self.passed, self.cursor = 0, [], None
+
+    def sort(self, title: str) -> None:
         """After a click on a column's title: rising, and then falling."""
-        return Place(title, title == self.sorted_by and not self.is_falling)
+        self.sorted_by, self.is_falling = title, title == self.sorted_by and not self.is_falling
+        self.start_over()
+
+    def search(self, query: str) -> None:
+        self.query = query
+        self.start_over()
+
+    def turn(self, page: int) -> None:
+        self.page = page
+
+    def go_past(self, rows: Sequence[int]) -> None:
+        """`rows` are the nodes on this page, down to the chosen one, as the person saw them."""
+        above = self.shown[: self.page * PAGE_ROWS].tolist()
+        self.passed, self.cursor = list(dict.fromkeys([*self.passed, *above, *rows])), rows[-1]
+
+    def step_over(self, by: int) -> list[int]:
+        """Turn one page on or back, and give its rows down to the first or the last."""
+        rows = self.shown[max(self.page + by, 0) * PAGE_ROWS :][:PAGE_ROWS].tolist()
+        if not rows or self.page + by < 0:
+            return []
+        self.page += by
+        return rows[:1] if by > 0 else rows
 
 
 def numbers(title: str, values: Any, kind: str = "number") -> Column:
@@ -58,28 +93,61 @@ def shown_classes(title: str, colouring: Colouring, positions: Any) -> Column:
     return classes(title, colouring.labels(positions), colouring.legend)
 
 
-def page(names: Names, positions: Any, columns: Sequence[Column], place: Place) -> dict[str, Any]:
+def class_columns(analysis: Analysis, positions: np.ndarray) -> list[Column]:
+    """The class and confidence of these nodes, if there are classes."""
+    if (found := analysis.colouring) is None:
+        return []
+    return [
+        shown_classes("class", found, positions),
+        shares("confidence", found.confidence[positions]),
+    ]
+
+
+def page(
+    analysis: Analysis, positions: Any, columns: Sequence[Column], place: Place
+) -> dict[str, Any]:
     """One page of a table with a row for each of `positions`, under the node's name."""
-    nodes = np.asarray(positions, int)
+    names, nodes = analysis.names, np.asarray(positions, int)
     columns = [
         Column("node", "text", lambda row: names[nodes[row]], lambda: names.ranks[nodes]),
         *columns,
     ]
-    order, by = np.arange(len(nodes)), {column.title: column for column in columns}
+    ranked, by = nodes, {column.title: column for column in columns}
     if place.sorted_by in by:
         keys = by[place.sorted_by].sort_keys()
-        order = np.argsort(-keys if place.is_falling else keys, kind="stable")
-    number = min(place.page, max(len(nodes) - 1, 0) // PAGE_ROWS)
-    rows = order[number * PAGE_ROWS :][:PAGE_ROWS].tolist()
+        ranked = nodes[np.argsort(-keys if place.is_falling else keys, kind="stable")]
+    if place.query:
+        ranked = ranked[np.isin(ranked, analysis.search(place.query))]
+    place.shown = np.r_[np.array(place.passed, int), ranked[~np.isin(ranked, place.passed)]]
+    place.page = min(place.page, max(len(place.shown) - 1, 0) // PAGE_ROWS)
+    row_of = np.full(len(analysis.graph), -1)
+    row_of[nodes] = np.arange(len(nodes))
+
+    def row(at: int) -> dict[str, Any]:
+        about = {"position": at, "excerpt": analysis.excerpt(at)}
+        if row_of[at] < 0:  # it has left the list, but keeps its place
+            return about | {"cells": [names[at]], "outcome": _outcome(analysis, at)}
+        return about | {"cells": [column.cell(row_of[at]) for column in columns]}
+
     return {
         "columns": [{"title": column.title, "kind": column.kind} for column in columns],
-        "rows": [[int(nodes[row]), *(column.cell(row) for column in columns)] for row in rows],
-        "total": len(nodes),
+        "rows": [row(at) for at in place.shown[place.page * PAGE_ROWS :][:PAGE_ROWS].tolist()],
+        "total": len(place.shown),
         "pageRows": PAGE_ROWS,
-        "page": number,
+        "page": place.page,
+        "cursor": place.cursor,
+        "query": place.query,
         "sortedBy": place.sorted_by,
         "isFalling": place.is_falling,
+        "isHeld": not np.array_equal(place.shown, ranked),
     }
+
+
+def _outcome(analysis: Analysis, position: int) -> tuple[str, str | None]:
+    """What became of a node that has left a list, with a colour."""
+    if (name := analysis.seeds.get(position)) is None:
+        return "no longer listed", None
+    return name, analysis.work.colours[name]
 
 
 def _finite(value: float) -> float | None:

@@ -12,13 +12,11 @@ from typing import Any, NamedTuple
 import nx_treessl as ts
 
 from . import commands, store
-from .dataset import Dataset
+from .dataset import SEED, Dataset
 from .memo import Memo
 from .text import loose
-from .work import Reading, Work
+from .work import ROWS, Reading, Work
 
-SEED = 0  # of everything random, so that the same work always looks the same
-ROWS = "rows"  # the format of a table that has a row for each node, and no edges
 _TABLE_OPTIONS = ("node_column", "missing", "header", "delimiter", "decimal", "sheet", "encoding")
 _CLASS_TITLES = {"class", "label", "category", "target", "y"}
 _SAMPLE_TRUTH = "class"
@@ -145,7 +143,10 @@ def dataset_of(token: str, work: Work) -> Dataset:
         if is_rows(work):
             source = source_of(token, work)
             rows = ts.read_table(source.file.opened(), **table_options(source.options))
-        return Dataset(ts.read_graph(path), rows, path.stem)
+        # Not by its path: that would map the file, which Windows then cannot delete.
+        return Dataset(
+            ts.read_graph(_stored(token, path.name, path.name).opened()), rows, path.stem
+        )
 
     return _datasets.get(path, load)
 

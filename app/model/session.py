@@ -1,24 +1,17 @@
-"""One tab: the work that it has open, what is selected there, and what it was last told."""
+"""One tab of the app: the stored work that it has open, and the actions that wait their turn."""
 
-import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
-
-import networkx as nx
 
 import nx_treessl as ts
 
 from . import commands, earlier, opening, store
 from .analysis import Analysis
-from .controls import CONTROLS
-from .listing import Place
+from .labelling import Labelling, Screen, cause_of
 from .opening import File
 from .pasting import Pasted
-from .trend import Trend
-from .views import Look
-from .work import Change, Work
+from .work import Work
 
 FIRST_SAMPLE = "communities"
 
@@ -33,35 +26,24 @@ class Refusal(NamedTuple):
     columns: Sequence[str] = ()  # of the file, if it is a table
 
 
-@dataclass
-class Screen:
-    """Where a tab is within one piece of work. None of it is stored."""
-
-    key: str = field(default_factory=store.new_token)
-    look: Look = field(default_factory=Look)
-    selection: list[int] = field(default_factory=list)
-    is_walking: bool = False  # through the suggestions: with no selection, the next one is due
-    places: dict[str, Place] = field(default_factory=dict)  # by table
-    choices: dict[str, Any] = field(default_factory=dict)  # of controls that change no work
-    refusal: Refusal | None = None
-    pasted: Pasted | None = None
-    pastes: int = 0
-    trend: Trend = field(default_factory=Trend)
-
-
-class Session:
-    def __init__(self, browser: str = "") -> None:
-        self.browser = browser  # the secret by which its earlier work is listed
-        self.token: str | None = None  # None: a sample that has not been changed, or stored
-        self.sample, self.screen, self.panel = FIRST_SAMPLE, Screen(), "Open"
-        self.notice = self.problem = ""
+class Session(Labelling):
+    def __init__(self) -> None:
+        super().__init__()
+        self.browser = ""  # the secret by which its earlier work is listed, once the page has told
+        self.offered = store.new_token()  # to a browser that has no secret yet
+        self.launch_pass = ""
+        self.published: Mapping[str, str] = {}  # the address that the browser shows
         self.downloads: dict[str, File] = {}  # until the browser has them
         self._inbox: deque[Callable[[], object]] = deque()
         self._seen_revision, self._seen_graph = 0, ""
-        self._query: Mapping[str, str] = {}
+        self.open(None)
 
     def open(self, token: str | None, sample: str = FIRST_SAMPLE) -> None:
+        """Go to stored work or, with no `token`, to a sample that is stored once it changes."""
         self.token, self.sample, self.screen, self.panel = token, sample, Screen(), "Open"
+        self.refusal: Refusal | None = None
+        self.pasted: Pasted | None = None
+        self.pastes = 0
         self.tell("")
 
     @property
@@ -71,11 +53,18 @@ class Session:
             return {"work": self.token}
         return {} if self.sample == FIRST_SAMPLE else {"sample": self.sample}
 
-    def follow(self, query: Mapping[str, str]) -> None:
-        """Go to the browser's address, if the person has changed it."""
-        if query != self._query and query != self.address:
+    def visit(self, query: Mapping[str, str]) -> None:
+        """Go to the address that the browser now shows."""
+        if query != self.address:
             self.open(query.get("work"), query.get("sample", FIRST_SAMPLE))
-        self._query = query
+        self.published = self.address
+
+    def introduce(self, browser: str, listed: Sequence[str]) -> None:
+        """Learn the browser's secret, and the tokens of any work that it listed by itself."""
+        self.browser, self.offered = browser, ""
+        earlier.claim_all(browser, self.launch_pass)
+        for token in filter(store.is_token, listed):
+            earlier.remember(browser, token)
 
     def post(self, action: Callable[..., object], *args: Any) -> None:
         """Queue ``action(*args)``. The page runs it, where it can show progress."""
@@ -90,9 +79,6 @@ class Session:
                 self.notice, self.problem = "", cause_of(error)
             self._inbox.popleft()
 
-    def tell(self, notice: str) -> None:
-        self.notice, self.problem = notice, ""
-
     def analyse(self) -> Analysis:
         """The work as it is on the disk now."""
         if self.token is None:
@@ -103,10 +89,10 @@ class Session:
     def show(self) -> Analysis:
         """`analyse`, for a page that is about to be drawn."""
         analysis = self.analyse()
-        if self.token:
+        if self.token and self.browser:
             earlier.remember(self.browser, self.token)
         if analysis.dataset.key != self._seen_graph:
-            self.screen.selection = []
+            self.screen.selection, self.screen.places = [], {}
         self._seen_revision, self._seen_graph = analysis.work.revision, analysis.dataset.key
         return analysis
 
@@ -115,66 +101,41 @@ class Session:
             self.token = opening.store_sample(self.sample)
         return self.token
 
-    def do(self, command: Callable[..., Change], *args: Any) -> None:
-        """Run one of `commands` on the latest work, and say what it did."""
-
-        def step(work: Work) -> Work:
-            return work.after(command(work, *args))
-
-        before, after = self._update(step)
-        self.tell("That changed nothing." if after is before else after.undo[-1].said)
-
-    def undo(self) -> None:
-        self._retrace("undo", Work.undone, "Undone")
-
-    def redo(self) -> None:
-        self._retrace("redo", Work.redone, "Redone")
-
-    def _retrace(self, way: str, move: Callable[[Work], Work], done: str) -> None:
-        def step(work: Work) -> Work:
-            if work.revision != self._seen_revision:
-                raise ts.InputError(
-                    f"the work was changed in another tab; look at it, and then {way} again"
-                )
-            return move(work) if getattr(work, way) else work
-
-        if self.token is None or not getattr(before := self._update(step)[0], way):
-            self.tell(f"There is nothing to {way}.")
-            return
-        said, patch = getattr(before, way)[-1]
-        self.tell(f"{done}: {said}")
-        # A walk goes back to the node in question, or on from it.
-        nodes = [*patch.get("seeds", ()), *patch.get("skipped", ())]
-        if self.screen.is_walking and len(nodes) == 1:
-            at = self.analyse().names.position_of.get(nodes[0])
-            self.screen.selection = [at] if way == "undo" and at is not None else []
-
-    def _update(self, step: Callable[[Work], Work]) -> tuple[Work, Work]:
+    def update(self, step: Callable[[Work], Work]) -> tuple[Work, Work]:
         before, after = store.update(self.stored_token(), step)
         self._seen_revision = after.revision
         return before, after
 
-    def selected(self, analysis: Analysis) -> list[int]:
-        """The selection. On a walk, this finds the next node when one is due."""
-        screen = self.screen
-        if screen.is_walking and not screen.selection:
-            if (found := analysis.suggestion()) is None:
-                screen.is_walking, self.notice = False, "Every node is labelled or skipped."
-            else:
-                screen.selection = [found]
-        return screen.selection
+    def _retrace(self, way: str, move: Callable[[Work], Work], done: str) -> None:
+        def move_if_seen(work: Work) -> Work:
+            if work.revision != self._seen_revision:
+                raise ts.InputError(
+                    f"the work was changed in another tab; look at it, and then {way} again"
+                )
+            return move(work)
 
-    def focus(self, analysis: Analysis) -> int | None:
-        selected = self.selected(analysis)
-        return selected[0] if len(selected) == 1 else None
+        super()._retrace(way, move_if_seen, done)
 
-    def select(self, graph: str, positions: Sequence[int], stay: bool = False) -> None:
-        """Select nodes and, unless told to `stay` in this panel, show them."""
-        self._nodes(graph, positions)
-        self.screen.selection, self.screen.is_walking = list(positions), False
-        self.tell("")
-        if positions and not stay:
+    def select(self, graph: str, positions: Sequence[int]) -> None:
+        """Select nodes, and show them."""
+        super().select(graph, positions)
+        if positions:
             self.panel = "Node"
+
+    def select_row(self, graph: str, table: str, rows: Sequence[int]) -> None:
+        """Select the last of `rows`, which are those on a list's page down to it."""
+        super().select(graph, rows[-1:])
+        if table in self.screen.places:
+            self.screen.places[table].go_past(rows)
+
+    def step_over(self, graph: str, table: str, by: int) -> None:
+        """Go on from the last row of a list's page, or back from the first."""
+        if (place := self.screen.places.get(table)) and (rows := place.step_over(by)):
+            self.select_row(graph, table, rows)
+
+    def walk(self) -> None:
+        super().walk()
+        self.panel = "Node"
 
     def resume(self, panel: str, graph: str, positions: Sequence[int]) -> None:
         """Go on from where a page was before the app restarted."""
@@ -183,29 +144,9 @@ class Session:
     def find(self, query: str) -> None:
         """Select the node that best matches a search."""
         analysis = self.analyse()
-        if not (found := analysis.names.search(query)):
+        if not (found := analysis.search(query)):
             raise ts.InputError(f"no node matches “{query}”")
         self.select(analysis.dataset.key, found[:1])
-
-    def walk(self) -> None:
-        """Go to the node most worth labelling, and after each answer to the next."""
-        self.screen.selection, self.screen.is_walking, self.panel = [], True, "Node"
-        self.tell("")
-
-    def label(self, graph: str, positions: Sequence[int], class_id: str) -> None:
-        self.do(commands.label, self._nodes(graph, positions), class_id)
-        self._answered(positions)
-
-    def label_as(self, graph: str, positions: Sequence[int], name: str) -> None:
-        self.do(commands.label_as, self._nodes(graph, positions), name)
-        self._answered(positions)
-
-    def unlabel(self, graph: str, positions: Sequence[int]) -> None:
-        self.do(commands.unlabel, self._nodes(graph, positions))
-
-    def skip(self, graph: str, positions: Sequence[int]) -> None:
-        self.do(commands.skip, *self._nodes(graph, positions))
-        self._answered(positions)
 
     def ask_for_communities(self, count: int) -> None:
         """The count that fits best gives those communities again, and not others as many."""
@@ -221,28 +162,5 @@ class Session:
         self.panel, self.screen.choices["seeds"] = "Seeds", "Classes"
 
     def drop_refusal(self) -> None:
-        self.screen.refusal = None
+        self.refusal = None
         self.tell("")
-
-    def _answered(self, positions: Iterable[int]) -> None:
-        if self.screen.is_walking and self.screen.selection == list(positions):
-            self.screen.selection = []
-
-    def _nodes(self, graph: str, positions: Sequence[int]) -> list[commands.Node]:
-        """Positions mean something only in the graph that the page was showing."""
-        analysis = self.analyse()
-        if graph != analysis.dataset.key:
-            raise ts.InputError("the graph has been read again since then; choose the node again")
-        return analysis.names.nodes(positions)
-
-
-def cause_of(error: Exception, controls: Mapping[str, str] = CONTROLS) -> str:
-    """An error as a sentence for the page, naming its controls and never showing a traceback."""
-    if isinstance(error, ts.InputError):
-        return error.spelled(controls)
-    if isinstance(error, nx.NetworkXException):
-        return str(error)
-    logging.getLogger(__name__).error("%s: %s", type(error).__name__, error)
-    if isinstance(error, OSError):
-        return f"the work could not be read or saved: {error.strerror}"
-    return f"something went wrong ({type(error).__name__}); your seeds are saved"

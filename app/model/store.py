@@ -23,7 +23,7 @@ import nx_treessl as ts
 from .upgrade import from_version_1
 from .work import TABLES, Change, Work
 
-VERSION = 2
+VERSION = 3
 RECORD, UPLOAD = "work.json", "upload"
 
 
@@ -48,6 +48,11 @@ def folder(token: str) -> Path:
     if not is_token(token):
         raise NoSuchWork
     return home() / token
+
+
+def exists(token: str) -> bool:
+    """Whether there is anything to delete, however damaged."""
+    return is_token(token) and folder(token).is_dir()
 
 
 def new_folder() -> str:
@@ -88,7 +93,7 @@ def update(token: str, change: Callable[[Work], Work]) -> tuple[Work, Work]:
         if after is not before:
             _write(folder(token), after)
             for name in before.files() - after.files():
-                with suppress(OSError):  # Windows keeps a mapped file
+                with suppress(OSError):  # the change is saved, and a stray file does no harm
                     (folder(token) / Path(name).name).unlink()
     return before, after
 

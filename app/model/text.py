@@ -47,3 +47,10 @@ def first_few(names: Iterable[str], most: int = 5) -> str:
     return ", ".join(shortened(name, 100) for name in listed[:most]) + (
         ", …" if len(listed) > most else ""
     )
+
+
+def percent(share: float) -> str:
+    """Never "100%" or "0%" for what is only close to it."""
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"

@@ -9,7 +9,7 @@ import nx_treessl as ts
 
 from .analysis import Analysis
 from .colouring import NO_PATH
-from .opening import SEED
+from .dataset import SEED
 from .text import shortened
 from .work import MethodChoice
 
@@ -37,7 +37,7 @@ def _classes(analysis: Analysis, look: Look, focus: int | None) -> Options:
     if analysis.class_count != 1:
         return {}
     (name,) = set(analysis.seeds.values())
-    likeness = analysis.likeness
+    likeness = analysis.likeness(name)
     return {
         "shade": likeness | dict.fromkeys(analysis.labels, max(likeness.values(), default=1)),
         "title": f"Likeness to “{name}”",
@@ -105,6 +105,7 @@ def _disagreement(analysis: Analysis, look: Look, focus: int | None) -> Options:
         "shade": analysis.disagreement(),
         "title": f"{describe(ours)} and {describe(theirs)}",
         "ends": ("agree", "differ"),
+        "missing": "no class from either",
         "scale": "flag",
     }
 

@@ -11,7 +11,10 @@ from typing import Any, Literal, NamedTuple, TypedDict
 
 import nx_treessl as ts
 
+from .keys import assign_keys
+
 UNDO_STEPS = 100
+ROWS = "rows"  # the format of a table that has a row for each node, and no edges
 TABLES = ("classes", "seeds", "proposed", "skipped", "settings")
 
 Patch = Mapping[str, Mapping[str, Any]]  # table → key → its new value, or None to remove it
@@ -63,6 +66,7 @@ class Work:
     redo: tuple[Change, ...] = ()
     revision: int = 0  # counts every step, Undo and Redo
     last_class: int = 0  # the highest id so far; none is used twice
+    keys: Mapping[str, str] = field(default_factory=dict)  # class id → the key that it last had
 
     def after(self, change: Change) -> "Work":
         """This work with one more step, or itself if the change alters nothing."""
@@ -87,13 +91,28 @@ class Work:
                 tables[name] = {k: v for k, v in {**old, **entries}.items() if v is not None}
                 inverse[name] = earlier
         last_class = max([self.last_class, *map(int, tables.get("classes", ()))])
-        changed = replace(self, **tables, revision=self.revision + 1, last_class=last_class)
+        # A class that has gone keeps its key for an Undo, until another takes it.
+        taken = set(self.class_keys.values())
+        keys = {k: key for k, key in self.keys.items() if key not in taken} | self.class_keys
+        changed = replace(
+            self, **tables, revision=self.revision + 1, last_class=last_class, keys=keys
+        )
         return changed, Change(change.said, inverse)
 
     @cached_property
     def class_ids(self) -> dict[str, str]:
         """Name → id, oldest class first."""
         return {self.classes[key]["name"]: key for key in sorted(self.classes, key=int)}
+
+    @cached_property
+    def class_keys(self) -> dict[str, str]:
+        """Id → number key, for the classes that have one."""
+        return assign_keys({known: name for name, known in self.class_ids.items()}, self.keys)
+
+    def listed_classes(self) -> list[dict[str, Any]]:
+        """Each class's id, name, colour and key, oldest first."""
+        keys = self.class_keys
+        return [{"id": k, "key": keys.get(k), **self.classes[k]} for k in self.class_ids.values()]
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """How far to trust the prediction: by hiding seeds and predicting them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,11 +12,11 @@ import nx_treessl as ts
 from ..model import listing
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..model.text import counted, first_few, natural_ranks
+from ..model.text import counted, first_few, natural_ranks, percent
 from ..model.trend import Estimate
 from ..ui.binding import button, current_session, remembered
 from ..ui.components import mount
-from ..ui.markup import facts, heading, note, percent
+from ..ui.markup import facts, heading, note
 from ..ui.widgets import node_table
 from .method import ALPHAS
 
@@ -30,18 +30,29 @@ _SWEEPS: dict[str, tuple[str, list[Any]]] = {
 }
 
 
-def when_wanted(analysis: Analysis, what: Any, compute: Callable[[], T]) -> T | None:
-    """The result of a check: at once where it is quick, and otherwise once asked for."""
+def when_wanted(
+    analysis: Analysis, what: Any, compute: Callable[[], T]
+) -> tuple[T, Mapping[Hashable, Any]] | None:
+    """The result of a check, and the labels that it was run on.
+
+    Where that is quick, it follows the labels. Elsewhere it runs when asked, and then stays.
+    """
     choices, request = current_session().screen.choices, (analysis.key, what)
+    last = f"checked {analysis.dataset.key} {what!r}"
     if (
         analysis.dataset.summary["pairs"] < _QUICK_EDGES
         or analysis.knows(what)
         or choices.get("run") == request
     ):
-        return analysis.once(what, compute)
-    note("This check classifies the graph several times.")
-    button("Run this check", choices.update, {"run": request})
-    return None
+        choices[last] = analysis.once(what, compute), analysis.labels
+        return choices[last]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        if last in choices:
+            note("This was checked before your latest changes.")
+        else:
+            note("This check classifies the graph several times.")
+        button("Run this check", choices.update, {"run": request})
+    return choices.get(last)
 
 
 def _can_test(analysis: Analysis) -> bool:
@@ -54,12 +65,13 @@ def show(session: Session, analysis: Analysis) -> None:
     choice = analysis.work.choice()
     if not _can_test(analysis):
         return
-    result = when_wanted(analysis, ("evaluation", choice), lambda: analysis.evaluate(choice))
-    if result is None:
+    checked = when_wanted(analysis, ("evaluation", choice), lambda: analysis.evaluate(choice))
+    if checked is None:
         return
-    rows = {}
+    (result, labels), rows = checked, {}
     if len(analysis.seeds) < len(analysis.graph):
-        expected = Estimate(len(analysis.seeds), result.expected_accuracy, *result.interval)
+        by_hiding = Estimate(len(labels), result.expected_accuracy, *result.interval)
+        expected = session.screen.trend.note(analysis) or by_hiding  # as the header has it
         rows["Other nodes"] = f"{percent(expected.accuracy)} should be right, {expected.likely}"
     rows["Hidden seeds"] = (
         f"{percent(result.accuracy)} of {len(result.predicted):,} were predicted right"
@@ -69,10 +81,10 @@ def show(session: Session, analysis: Analysis) -> None:
         rows["Not tested"] = f"{untested} with one seed: {first_few(map(str, result.untested))}"
     facts(rows)
     _confusion(result)
-    if wrong := {node: k for node, k in result.predicted.items() if k != analysis.labels[node]}:
+    if wrong := {node: k for node, k in result.predicted.items() if k != labels[node]}:
         heading("Seeds predicted wrongly")
         columns = [
-            listing.classes("given", [analysis.labels[node] for node in wrong], analysis.legend),
+            listing.classes("given", [labels[node] for node in wrong], analysis.legend),
             listing.classes("predicted", list(wrong.values()), analysis.legend),
         ]
         node_table(analysis, "mistakes", analysis.graph.positions(wrong), columns)
@@ -112,10 +124,10 @@ def tuning(session: Session, analysis: Analysis) -> None:
     )
     (title, values), choice = _SWEEPS[option], work.choice(name=owners[option])
     trials = [choice._replace(options=choice.options | {option: value}) for value in values]
-    accuracy = when_wanted(
+    checked = when_wanted(
         analysis, ("sweep", trials), lambda: [analysis.evaluate(trial).accuracy for trial in trials]
     )
-    if accuracy is None:
+    if checked is None:
         return
     chart = {
         "mark": {"type": "line", "point": True, "tooltip": True},
@@ -130,5 +142,5 @@ def tuning(session: Session, analysis: Analysis) -> None:
         },
         "height": 280,
     }
-    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": accuracy}), chart)
+    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": checked[0]}), chart)
     note(f"Cross-validated on your seeds, with the method “{choice.method.title}”.")

@@ -1,21 +1,16 @@
 """Where to look first: every node, the likeliest of one class, and the disputed seeds."""
 
-from itertools import islice
-
 import numpy as np
 import streamlit as st
 
 from ..model import exports, listing
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..model.text import counted, natural_key, shortened
+from ..model.text import counted, natural_key
 from ..ui.binding import button, remembered, sections
-from ..ui.card import attributes_of, card, class_columns
 from ..ui.markup import note
-from ..ui.widgets import dropdown, node_table
+from ..ui.widgets import card, dropdown, node_table
 from . import accuracy
-
-_GLANCE = 3  # attributes shown under a list
 
 
 def show(session: Session, analysis: Analysis) -> None:
@@ -28,8 +23,9 @@ def show(session: Session, analysis: Analysis) -> None:
     }
     if analysis.class_count > 1:
         parts[sections("check", list(parts))](session, analysis)
-    else:
-        parts["One class" if analysis.seeds else "Nodes"](session, analysis)
+    else:  # a second class finds the person still in this list
+        part = session.screen.choices["check"] = "One class" if analysis.seeds else "Nodes"
+        parts[part](session, analysis)
 
 
 def _nodes(session: Session, analysis: Analysis) -> None:
@@ -44,7 +40,7 @@ def _nodes(session: Session, analysis: Analysis) -> None:
         filters[found.why_none] = -1
     left, right = st.columns(2, gap="small")
     with left:
-        chosen = dropdown("Show", list(filters))
+        chosen = dropdown("Show", {text: text for text in filters})
     slider = remembered(right.slider, "confidence", (0.0, 1.0))
     low, high = slider("Confidence", 0.0, 1.0, step=0.05)
     confidence = np.nan_to_num(found.confidence)
@@ -52,7 +48,7 @@ def _nodes(session: Session, analysis: Analysis) -> None:
     if filters[chosen] is not None:
         is_shown &= found.class_index == filters[chosen]
     positions = np.flatnonzero(is_shown)
-    columns, about = class_columns(analysis, positions), (chosen, low, high)
+    columns, about = listing.class_columns(analysis, positions), (chosen, low, high)
     node_table(
         analysis, "nodes", positions, columns, about=about, is_list=True, sorted_by="confidence"
     )
@@ -60,15 +56,14 @@ def _nodes(session: Session, analysis: Analysis) -> None:
 
 
 def _review_list(session: Session, analysis: Analysis) -> None:
-    if analysis.class_count > 1 and not analysis.work.choice().method.gives_probabilities:
-        note("This list needs probabilities, which the method in use does not give. See Method.")
-        return
+    work = analysis.work
+    names = {work.class_ids[k]: k for k in sorted(set(analysis.seeds.values()), key=natural_key)}
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        name = dropdown("Likeliest to be", sorted(set(analysis.seeds.values()), key=natural_key))
-        button("Download list", exports.review_list, session, name)
-    table = analysis.review_list(name)
-    if analysis.class_count == 1:
-        note("One class gives no probabilities, so the nodes are ranked by likeness to its seeds.")
+        chosen = dropdown("Likeliest to be", names)
+        button("Download list", exports.review_list, session, names[chosen], key=chosen)
+    table = analysis.review_list(names[chosen])
+    if "likeness" in table:
+        note("With no probabilities to go by, the nodes are ranked by likeness to its seeds.")
         columns = [listing.numbers("likeness", table["likeness"])]
     else:
         note("Precision is the share expected to be right, from the top down to that row.")
@@ -77,19 +72,21 @@ def _review_list(session: Session, analysis: Analysis) -> None:
             listing.numbers("precision", table["expected_precision"].round(2)),
         ]
     positions = analysis.graph.positions(table.index)
-    node_table(analysis, "review", positions, columns, about=name, is_list=True)
+    node_table(analysis, "review", positions, columns, about=chosen, is_list=True)
     _selected(session, analysis)
 
 
 def _disputed(session: Session, analysis: Analysis) -> None:
     what = "disputed", analysis.work.choice()
-    opinions = accuracy.when_wanted(analysis, what, lambda: analysis.prediction.second_opinions)
-    if opinions is None:
+    checked = accuracy.when_wanted(analysis, what, lambda: analysis.prediction.second_opinions)
+    if checked is None:
         return
+    found, labels = checked
+    opinions = {seed: k for seed, k in found.items() if analysis.labels.get(seed) == labels[seed]}
     disputed = counted(len(opinions), "seed")
     note(f"The other seeds would give another class to {disputed}. The surest come first.")
     columns = [
-        listing.classes("given", [analysis.labels[seed] for seed in opinions], analysis.legend),
+        listing.classes("given", [labels[seed] for seed in opinions], analysis.legend),
         listing.classes("the others say", list(opinions.values()), analysis.legend),
     ]
     node_table(analysis, "disputed", analysis.graph.positions(opinions), columns, is_list=True)
@@ -98,10 +95,7 @@ def _disputed(session: Session, analysis: Analysis) -> None:
 
 def _selected(session: Session, analysis: Analysis) -> None:
     """Under a list, so that it can be worked through without leaving it."""
-    if not (selected := session.selected(analysis)):
+    if selected := session.selected(analysis):
+        card(selected, is_brief=True)
+    else:
         note("Click a row to label that node here. The arrow keys go on down the list.")
-        return
-    card(analysis, selected)
-    if len(selected) == 1 and (known := attributes_of(analysis, selected[0])):
-        glance = [f"{title}: {shortened(text)}" for title, text in islice(known.items(), _GLANCE)]
-        note(" · ".join(glance), " · more under Node" if len(known) > _GLANCE else "")

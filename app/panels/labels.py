@@ -35,13 +35,13 @@ def sources(session: Session, analysis: Analysis) -> None:
 
 
 def _box_key(session: Session) -> str:
-    return f"paste {session.screen.key} {session.screen.pastes}"
+    return f"paste {session.screen.key} {session.pastes}"
 
 
 def _paste(session: Session) -> None:
     """After a paste, the box holds just the refused lines, ready to be mended."""
-    screen, state = session.screen, st.session_state
-    refused = screen.pasted.refused if screen.pasted else []
+    state = st.session_state
+    refused = session.pasted.refused if session.pasted else []
     key = _box_key(session)
 
     def submit() -> None:
@@ -56,7 +56,7 @@ def _paste(session: Session) -> None:
         placeholder="Ada, engineer\nBo, designer",
         persist_state="session",
     )
-    if screen.pasted and screen.pasted.has_more_columns:
+    if session.pasted and session.pasted.has_more_columns:
         st.number_input("Column that holds the class", 2, value=None, key=f"{key} column")
     with st.container(horizontal=True, vertical_alignment="center"):
         button("Add these seeds", submit)

@@ -99,7 +99,7 @@ def _what_it_learnt(analysis: Analysis) -> None:
 
 def _differences(analysis: Analysis) -> None:
     sides = {"this method": analysis.work.choice(), "the other": analysis.work.choice("rival")}
-    positions = np.flatnonzero(analysis.disagreement())
+    positions = np.flatnonzero(analysis.disagreement() == 1)
     note(f"They differ on {len(positions):,} of {len(analysis.graph):,} nodes.")
     if len(positions):
         columns = [

@@ -8,12 +8,12 @@ import streamlit as st
 from ..model import listing
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..ui.card import attributes_of, card, class_columns
+from ..model.text import percent
 from ..ui.components import mount
-from ..ui.markup import Html, bar, facts, heading, note, percent, tag
-from ..ui.widgets import node_table
+from ..ui.markup import Html, bar, facts, heading, note, tag
+from ..ui.widgets import card, node_table
 
-_MATCHES, _SCORES, _ATTRIBUTES = 30, 4, 200
+_MATCHES, _SCORES = 30, 4
 _KEYS = {
     "N": "go to the node most worth labelling",
     "0 to 9": "give it that class",
@@ -32,15 +32,14 @@ def show(session: Session, analysis: Analysis) -> None:
         note("Click a node, search for one, or press Label next.")
         facts({tag("kbd", key): does for key, does in _KEYS.items()})
         return
-    card(analysis, selected)
+    card(selected)
     if not analysis.seeds:
         note("To correct a community, first press Use as classes. Typing a class starts afresh.")
     if len(selected) > 1:
-        columns = class_columns(analysis, np.array(selected))
+        columns = listing.class_columns(analysis, np.array(selected))
         node_table(analysis, "lasso", selected, columns, about=hash(tuple(selected)))
         return
     (position,) = selected
-    _attributes(analysis, position)
     is_predicted = analysis.class_count > 1 and position not in analysis.seeds
     if is_predicted and analysis.prediction.class_index[position] >= 0:
         _reasons(analysis, position)
@@ -49,17 +48,13 @@ def show(session: Session, analysis: Analysis) -> None:
 
 def _search(analysis: Analysis, query: str) -> None:
     names = analysis.names
-    found = names.search(query) if query else []
-    matches = [{"position": at, "name": names[at], "id": names.ids[at]} for at in found[:_MATCHES]]
+    found = analysis.search(query) if query else []
+    matches = [
+        {"position": at, "name": name, "aside": analysis.excerpt(at) or own_id * (own_id != name)}
+        for at, (own_id, name) in zip(found, names.nodes(found[:_MATCHES]), strict=False)
+    ]
     data = {"graph": analysis.dataset.key, "query": query, "matches": matches, "total": len(found)}
     mount("search", "search", data)
-
-
-def _attributes(analysis: Analysis, position: int) -> None:
-    if known := attributes_of(analysis, position):
-        is_cut = len(known) > _ATTRIBUTES
-        heading("Attributes", f"the first {_ATTRIBUTES} of {len(known):,}" if is_cut else "")
-        facts(dict(islice(known.items(), _ATTRIBUTES)))
 
 
 def _reasons(analysis: Analysis, position: int) -> None:
@@ -97,7 +92,7 @@ def _neighbours(analysis: Analysis, position: int) -> None:
     positions, weights = graph.positions(links), np.array(list(links.values()))
     closest_first = np.lexsort((-analysis.dataset.link_counts[positions], -weights))
     positions, weights = positions[closest_first], weights[closest_first]
-    columns = class_columns(analysis, positions)[:1]
+    columns = listing.class_columns(analysis, positions)[:1]
     if analysis.dataset.summary["weighted"]:
         columns.append(listing.numbers("weight", weights))
     node_table(analysis, "neighbours", positions, columns, about=position)

@@ -42,7 +42,11 @@ def show(session: Session, analysis: Analysis) -> None:
     labels.sources(session, analysis)
     heading("Other work")
     _elsewhere(session)
-    if token := session.token:
+    _delete(session)
+
+
+def _delete(session: Session) -> None:
+    if (token := session.token) and store.exists(token):
         with st.popover("Delete this work", size="medium", key=f"delete {token}"):
             note(f"This removes its seeds and its copy of the graph, in {store.folder(token)}.")
             button("Delete for good", importing.delete, session, token, key=f"really {token}")
@@ -50,6 +54,7 @@ def show(session: Session, analysis: Analysis) -> None:
 
 def other_work(session: Session) -> None:
     """For a page whose own work cannot be shown."""
+    _delete(session)
     _graph_uploader(session)
     _elsewhere(session)
 

@@ -8,9 +8,9 @@ from ..model import listing
 from ..model.analysis import Analysis
 from ..model.communities import candidate_groups, candidates
 from ..model.session import Session
-from ..model.text import counted
+from ..model.text import counted, percent
 from ..ui.binding import bound, button, remembered
-from ..ui.markup import Html, note, percent, swatch, tag
+from ..ui.markup import Html, note, swatch, tag
 from ..ui.widgets import node_table
 
 _LISTED = _MOST_GROUPS = 200

@@ -67,7 +67,7 @@ def options_form(
 
 def refused(session: Session, *roles: str) -> None:
     """If such a thing was refused, a form to read it again."""
-    refusal = session.screen.refusal
+    refusal = session.refusal
     if refusal is None or refusal.role not in roles:
         return
     role, file, options, asked, columns = refusal

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-import nx_treessl as ts
-
 from ..model import views
 from ..model.analysis import Analysis
-from ..model.session import Session, cause_of
+from ..model.card import card_data
+from ..model.session import Session
+from ..model.stage import stage_data
 from .binding import Widget, bound, segments
 from .components import mount
 
@@ -33,36 +33,14 @@ def controls(session: Session) -> None:
 
 
 def show(session: Session, analysis: Analysis) -> None:
-    """Send only what the browser lacks: often nothing, then the colours, and seldom the graph."""
-    work, look = analysis.work, session.screen.look
-    focus = session.focus(analysis) if views.needs_focus(analysis, look) else None
-    looks = repr((work.classes, work.settings, look, focus))
-    paint_key = f"{analysis.dataset.key} {hash((analysis.key, looks))}"
-    sent = st.session_state.get("canvas has", {})
-    data = {**sent, "graph": analysis.dataset.key, "work": session.screen.key}
-    if sent.get("paintKey") != paint_key:
-        drawing, hint = _drawing(analysis, look, focus)
-        has = {"geometryKey": drawing.key, "paintKey": paint_key, "hint": hint}
-        data |= has | {"paint": drawing.paint}
-        if sent.get("geometryKey") != drawing.key:
-            data["geometry"] = drawing.geometry
-        sent = has
+    data, sent = stage_data(session, analysis, st.session_state.get("canvas has", {}))
     mount("stage", "stage", data)
     st.session_state["canvas has"] = sent
 
 
-def _drawing(analysis: Analysis, look: views.Look, focus: int | None) -> tuple[ts.Drawing, str]:
-    """If the method fails, the graph is still there to work on."""
-    try:
-        return views.draw(analysis, look, focus)
-    except Exception as error:
-        return views.draw_plainly(analysis, focus), f"This view failed: {cause_of(error)}"
-
-
 def show_selection(session: Session, analysis: Analysis) -> None:
     """After the colours, since finding the next node to label takes a moment of its own."""
-    data = {"graph": analysis.dataset.key, "positions": session.selected(analysis)}
-    mount("selection", "selection", data | {"panel": session.panel})
+    mount("card", "card", card_data(session, analysis) | {"panel": session.panel})
 
 
 def forget_sent() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..model import commands, earlier, store
+from ..model import commands, labelling
 from ..model.listing import Place
 from ..model.session import Session
 from ..model.work import Change
@@ -18,40 +18,30 @@ def _choose(session: Session, key: str, value: Any) -> None:
     session.screen.choices[key] = value
 
 
-def _sort(session: Session, table: str, title: str) -> None:
-    places = session.screen.places
-    places[table] = places.get(table, Place()).sorted(title)
+def _in_table(action: Callable[..., None]) -> Callable[..., None]:
+    def act(session: Session, table: str, *arguments: Any) -> None:
+        action(session.screen.places.setdefault(table, Place()), *arguments)
 
-
-def _turn(session: Session, table: str, page: int) -> None:
-    places = session.screen.places
-    places[table] = places.get(table, Place())._replace(page=page)
-
-
-def _remember(session: Session, tokens: list[str]) -> None:
-    for token in filter(store.is_token, tokens):
-        earlier.remember(session.browser, token)
+    return act
 
 
 _EVENTS: dict[str, Callable[..., object]] = {
-    "select": Session.select,
+    **{event: getattr(Session, method) for event, method in labelling.EVENTS.items()},
     "find": Session.find,
-    "walk": Session.walk,
-    "label": Session.label,
-    "labelAs": Session.label_as,
-    "unlabel": Session.unlabel,
-    "skip": Session.skip,
-    "undo": Session.undo,
-    "redo": Session.redo,
+    "selectRow": Session.select_row,
+    "stepOver": Session.step_over,
     "rename": _command(commands.rename_class),
     "recolour": _command(commands.recolour_class),
     "merge": _command(commands.merge_classes),
     "remove": _command(commands.remove_class),
     "press": lambda _, key: binding.press(key),
     "choose": _choose,
-    "sort": _sort,
-    "turn": _turn,
-    "remember": _remember,
+    "sort": _in_table(Place.sort),
+    "turn": _in_table(Place.turn),
+    "searchIn": _in_table(Place.search),
+    "startOver": _in_table(Place.start_over),
+    "introduce": Session.introduce,
+    "visit": Session.visit,
     "downloaded": lambda session, key: session.downloads.pop(key, None),
     "lacksDrawing": lambda _: canvas.forget_sent(),
     "resume": Session.resume,

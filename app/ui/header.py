@@ -4,9 +4,9 @@ import streamlit as st
 
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..model.text import counted
+from ..model.text import counted, percent
 from .binding import button
-from .markup import percent, tag
+from .markup import tag
 
 
 def title(analysis: Analysis | None) -> None:

@@ -52,10 +52,3 @@ def facts(rows: Mapping[Any, object]) -> None:
 def literal(text: str, longest: int = 400) -> str:
     """`text` for a place that reads Markdown. The word joiners stop links and emoji."""
     return _PUNCTUATION.sub("\\\\\\g<0>\u2060", shortened(" ".join(text.split()), longest))
-
-
-def percent(share: float) -> str:
-    """Never "100%" or "0%" for what is only close to it."""
-    if 0 < share < 0.005 or 0.995 <= share < 1:
-        return "<1%" if share < 0.5 else ">99%"
-    return f"{share:.0%}"

@@ -9,7 +9,8 @@ import streamlit as st
 
 import nx_treessl as ts
 
-from ..model.session import Session, cause_of
+from ..model.labelling import cause_of
+from ..model.session import Session
 from .markup import tag
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.2

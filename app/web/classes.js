@@ -1,5 +1,5 @@
 // The classes, each in a row of its own whose controls name it by its id.
-/* global button, element, outbox */
+/* global KINDS, button, element, menu, outbox */
 
 class ClassList {
   constructor() {
@@ -50,10 +50,9 @@ class ClassRow {
       this.name.blur();
     };
     this.counts = element("small");
-    this.merge = element("select");
+    this.merge = menu((into) => into && outbox.send("merge", id, into));
     this.merge.onfocus = this.merge.onpointerenter = () =>
       this.listOthers(allClasses().filter((other) => other.id !== id));
-    this.merge.onchange = () => outbox.send("merge", id, this.merge.value);
     this.remove = button("Remove", () => outbox.send("remove", id));
     const details = element("div", { className: "details" }, this.counts, this.merge, this.remove);
     this.root = element("div", { className: "class-row" }, this.colour, this.name, details);
@@ -72,9 +71,12 @@ class ClassRow {
     const { name, colour, counts } = (this.known = known);
     if (document.activeElement !== this.name) this.name.textContent = name;
     Object.assign(this.colour, { value: colour, ariaLabel: `Colour of ${name}` });
-    Object.assign(this.merge, { value: "", hidden: count < 2, ariaLabel: `Merge ${name} into` });
+    if (document.activeElement !== this.merge) this.merge.value = "";
+    Object.assign(this.merge, { hidden: count < 2, ariaLabel: `Merge ${name} into` });
     this.name.ariaLabel = `Name of ${name}`;
     this.remove.ariaLabel = `Remove ${name}`;
     this.counts.textContent = counts;
   }
 }
+
+KINDS.classes = ClassList;

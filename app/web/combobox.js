@@ -1,4 +1,4 @@
-// A box to type in, with a list of offers. Enter takes the highlighted one.
+// A box to type in, with a list of offers. Enter takes the highlighted one, and leaves the box.
 /* global element */
 
 class Combobox {
@@ -28,7 +28,7 @@ class Combobox {
   }
 
   /** Each offer is {content, take}. `footnote` says what the list leaves out. */
-  offer(offers, footnote = "") {
+  offer(offers, footnote = "", highlighted = 0) {
     this.offers = offers;
     const rows = offers.map(({ content }, at) =>
       element("div", { role: "option", onclick: () => this.take(at) }, ...content),
@@ -36,17 +36,22 @@ class Combobox {
     this.list.replaceChildren(...rows, element("small", {}, footnote));
     this.list.hidden = !offers.length && !footnote;
     this.input.ariaExpanded = !this.list.hidden;
-    this.highlight(0);
+    this.highlight(highlighted);
   }
 
   highlight(at) {
     this.at = at;
     this.offers.forEach((_, row) => (this.list.children[row].ariaSelected = row === at));
-    if (this.offers.length) this.list.children[at].scrollIntoView({ block: "nearest" });
+    if (at in this.offers) this.list.children[at].scrollIntoView({ block: "nearest" });
   }
 
   take(at) {
-    if (this.offers[at].take() !== false) this.clear();
+    if (this.offers[at].take() !== false) this.leave();
+  }
+
+  leave() {
+    this.clear();
+    this.input.blur();
   }
 
   clear() {
@@ -57,14 +62,15 @@ class Combobox {
   press(event, onEnter) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;
-    if (step && this.offers.length) {
-      this.highlight((this.at + step + this.offers.length) % this.offers.length);
+    if (step) {
+      if (!this.offers.length) this.input.oninput();
+      const { length } = this.offers;
+      if (length) this.highlight((Math.max(this.at + step, -1) + length) % length);
     } else if (event.key === "Enter") {
-      if (this.offers.length) this.take(this.at);
-      else if (this.text) onEnter(this.text);
+      if (this.at in this.offers) this.take(this.at);
+      else if (!this.text || onEnter(this.text) !== false) this.leave();
     } else if (event.key === "Escape") {
-      this.clear();
-      this.input.blur();
+      this.leave();
     } else {
       return;
     }

@@ -1,5 +1,7 @@
-// The confusion matrix. Rows have names and columns the rows' numbers, so that many classes fit.
-/* global abbreviated, element, sharedStart */
+// The confusion matrix. Long names stand upright over their columns, so that many classes fit.
+/* global KINDS, abbreviations, element */
+
+const LEVEL_LETTERS = 36; // in all the columns' names, for them to be written level
 
 class Confusion {
   constructor() {
@@ -8,10 +10,15 @@ class Confusion {
 
   /** A row of `counts` may have one more column, for the seeds that got no class. */
   update({ names, counts }) {
-    const start = sharedStart(names);
     const columns = counts[0].map((_, at) => names[at] ?? "no class");
-    const titles = columns.map((title, at) =>
-      element("th", { title }, at < names.length ? `#${at + 1}` : "none"),
+    const short = abbreviations(columns);
+    const isLevel = columns.join("").length <= LEVEL_LETTERS || names.every((name) => !name[3]);
+    const titles = columns.map((title) =>
+      element(
+        "th",
+        { title },
+        element("span", { className: isLevel ? "" : "upright" }, short.get(title)),
+      ),
     );
     const rows = names.map((given, row) => {
       const total = counts[row].reduce((sum, count) => sum + count);
@@ -23,19 +30,11 @@ class Confusion {
         };
         return element("td", { ...looks, title: `${given} → ${columns[at]}` }, count);
       });
-      return element(
-        "tr",
-        {},
-        element(
-          "th",
-          { title: given },
-          element("small", {}, `#${row + 1}`),
-          abbreviated(given, start),
-        ),
-        ...cells,
-      );
+      return element("tr", {}, element("th", { title: given }, short.get(given)), ...cells);
     });
     const head = element("thead", {}, element("tr", {}, element("th"), ...titles));
     this.root.replaceChildren(element("table", {}, head, element("tbody", {}, ...rows)));
   }
 }
+
+KINDS.confusion = Confusion;

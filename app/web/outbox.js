@@ -1,12 +1,13 @@
-// Events on their way to Python. Streamlit keeps only the last of those sent while it is busy,
+// Events on their way to Python. A host may keep only the last of those sent while Python is busy,
 // and none across a restart, so each is numbered and sent again until it is acknowledged.
 
 const RESEND_MS = 3000;
 
 const outbox = {
-  waiting: [],
+  waiting: [], // each is [number, name, values]
   last: 0,
   lastMove: 0, // the last event that leads to another selection
+  heading: null, // that selection, as {graph, positions}, if the person chose it
 
   send(name, ...values) {
     this.waiting.push([++this.last, name, values]);
@@ -15,19 +16,28 @@ const outbox = {
 
   /** Send an event after which the widgets still show the wrong node, until Python answers. */
   move(name, ...values) {
-    this.lastMove = this.last + 1;
+    this.moveTo(null, name, ...values);
+  },
+
+  moveTo(heading, name, ...values) {
+    Object.assign(this, { heading, lastMove: this.last + 1 });
     this.send(name, ...values);
+  },
+
+  select(graph, positions) {
+    this.moveTo({ graph, positions }, "select", graph, positions);
   },
 
   flush() {
     clearTimeout(this.timer);
     if (!this.waiting.length) return;
-    this.trigger?.("events", this.waiting);
+    this.deliver?.(this.waiting);
     this.timer = setTimeout(() => this.flush(), RESEND_MS);
   },
 
-  connect(trigger) {
-    this.trigger = trigger;
+  /** The host's way out: `deliver` gets every event that has not been acknowledged. */
+  connect(deliver) {
+    this.deliver = deliver;
   },
 
   acknowledge(received) {

@@ -1,15 +1,21 @@
-// What belongs to the whole page: keys, double clicks, the browser's cookie, and downloads.
-/* global download, outbox, widgets */
+// What belongs to the whole page: keys, double clicks, the browser's history and its secret.
+/* global KINDS, TYPED_IN, download, element, outbox, place, pressKey, widgets */
 
-const OLD_LIST = "nx-treessl recent work"; // where release 0.1 listed earlier work, for each port
-const COOKIE_SECONDS = 400 * 24 * 3600; // the most that browsers allow; each visit renews it
+// In local storage, which a browser sends to no server. A cookie would go to every port.
+const SECRET = "nx-treessl browser";
+const OLD_LIST = "nx-treessl recent work"; // where release 0.1 listed earlier work
 // Pressing these again and again is meant. Any other button may have a new target by the second click.
 const REPEATABLE = ".graph-canvas, .pager, th, [data-testid=stNumberInput], .st-key-history";
+const HAS_ARROWS = `${TYPED_IN}, select, [type=range], [type=radio], [role=menu] *, [role=dialog] *`;
 
 class Page {
   constructor() {
-    addEventListener("keydown", (event) => this.press(event));
+    addEventListener("keydown", pressKey);
+    addEventListener("keydown", (event) => this.step(event), true);
     addEventListener("click", (event) => this.click(event), true);
+    addEventListener("popstate", () =>
+      outbox.move("visit", Object.fromEntries(new URLSearchParams(location.search))),
+    );
     // The form for a refused file may appear below the fold.
     addEventListener("animationend", ({ animationName, target }) => {
       if (animationName === "arriving") target.scrollIntoView({ block: "nearest" });
@@ -17,16 +23,18 @@ class Page {
     // Streamlit announces a new connection, but leaves the page as the old server drew it.
     addEventListener("message", ({ source, data }) => {
       if (source !== window || data?.type !== "WEBSOCKET_CONNECTED") return;
-      const { panel = "Open", graph = "", positions = [] } = widgets.get("selection")?.data ?? {};
+      const { panel = "Open", graph = "", positions = [] } = widgets.get("card")?.data ?? {};
       outbox.send("resume", panel, graph, positions);
     });
   }
 
-  update({ cookie }) {
-    // Unlike local storage, a cookie is shared between ports. Its path keeps it from other servers' pages.
-    document.cookie = `${cookie}; Path=/_stcore/stream; Max-Age=${COOKIE_SECONDS}; SameSite=Strict`;
-    const listed = localStorage.getItem(OLD_LIST);
-    if (listed) outbox.send("remember", Object.keys(JSON.parse(listed)));
+  /** `offered` is a new secret, from a session that does not know this browser's yet. */
+  update({ offered }) {
+    if (!offered || offered === this.offered) return;
+    this.offered = offered;
+    localStorage.setItem(SECRET, localStorage.getItem(SECRET) ?? offered);
+    const listed = Object.keys(JSON.parse(localStorage.getItem(OLD_LIST) ?? "{}"));
+    outbox.send("introduce", localStorage.getItem(SECRET), listed);
     localStorage.removeItem(OLD_LIST);
   }
 
@@ -42,21 +50,29 @@ class Page {
     event.preventDefault();
   }
 
-  press(event) {
-    const isTyping = event.target.matches?.(
-      "textarea, select, input:not([type=checkbox], [type=radio], [type=range])",
-    );
-    if (isTyping || event.repeat || event.altKey) return;
-    const key = event.key.toLowerCase();
-    if (event.ctrlKey || event.metaKey) {
-      if (key !== "z" && key !== "y") return;
-      outbox.move(key === "y" || event.shiftKey ? "redo" : "undo");
-    } else if (key === "n") {
-      outbox.move("walk");
-    } else if (!widgets.get("picker")?.press(key)) {
-      return;
-    }
+  /** The arrows go through the list that is showing, wherever the focus has been left. */
+  step(event) {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const list = [...widgets.values()].find(({ root, data }) => data?.isList && root.isConnected);
+    if (!by || !list || event.target.matches?.(HAS_ARROWS)) return;
+    event.stopPropagation();
     event.preventDefault();
+    list.step(by);
+  }
+}
+
+/** Where a panel shows the card. The Node panel starts at its top for each new node. */
+class CardSlot {
+  constructor() {
+    this.root = element("div");
+  }
+
+  update({ about, isBrief }) {
+    this.root.className = isBrief ? "brief" : "";
+    place(widgets.get("card").root, this.root);
+    if (about !== this.about && !isBrief)
+      this.root.closest("[class*=st-key-body-]")?.scrollTo(0, 0);
+    this.about = about;
   }
 }
 
@@ -68,3 +84,5 @@ class Download {
     outbox.send("downloaded", key);
   }
 }
+
+Object.assign(KINDS, { page: Page, cardSlot: CardSlot, download: Download });

@@ -1,5 +1,5 @@
 // Search for a node. Python does the matching, since the canvas may not hold every node.
-/* global Combobox, element, outbox, withCommas */
+/* global Combobox, KINDS, element, outbox, withCommas */
 
 const TYPING_MS = 150;
 
@@ -8,9 +8,9 @@ class Search {
     this.box = new Combobox(
       "Search for a node",
       (query) => this.type(query),
-      (query) => this.finish("find", query),
+      (query) => outbox.move("find", query),
     );
-    this.box.input.placeholder = "Search for a node";
+    this.box.input.placeholder = "Search for a node, by name or text";
     this.box.input.addEventListener("blur", () => {
       this.box.clear();
       this.ask("");
@@ -34,18 +34,14 @@ class Search {
   update(data) {
     const { graph, query, matches, total } = (this.data = data);
     if (query !== this.box.text || document.activeElement !== this.box.input) return;
-    const offers = matches.map(({ position, name, id }) => ({
-      content: [name, id !== name && element("small", {}, id)],
-      take: () => this.finish("select", graph, [position]),
+    const offers = matches.map(({ position, name, aside }) => ({
+      content: [name, aside && element("small", {}, aside)],
+      take: () => outbox.select(graph, [position]),
     }));
     const more =
       total > matches.length ? `The best ${matches.length} of ${withCommas(total)} matches` : "";
     this.box.offer(offers, query && !total ? "No node matches" : more);
   }
-
-  /** Leave the box, so that the number keys label the node. */
-  finish(...event) {
-    outbox.move(...event);
-    this.box.input.blur();
-  }
 }
+
+KINDS.search = Search;

@@ -1,9 +1,9 @@
 // The canvas within the app, and the selection on it.
-/* global GraphCanvas, element, outbox, widgets */
+/* global GraphCanvas, KINDS, element, outbox, widgets */
 
 class Stage {
   constructor() {
-    const select = (positions) => outbox.move("select", this.shown.graph, positions);
+    const select = (positions) => outbox.select(this.shown.graph, positions);
     this.canvas = new GraphCanvas((position) => select([position]), select);
     this.hint = element("div", { className: "hint", role: "status" });
     this.root = element("div", { className: "stage-frame" }, this.canvas.root, this.hint);
@@ -22,20 +22,22 @@ class Stage {
     else if (canvas.theme.paper !== shown.paper) canvas.repaint();
     this.shown = { ...keys, paper: canvas.theme.paper };
     this.hint.textContent = hint;
-    if (needsGeometry) widgets.get("selection")?.show();
-  }
-}
-
-class NodeSelection {
-  update(data) {
-    this.data = data;
-    this.show();
+    if (needsGeometry) {
+      this.revealed = null;
+      this.showSelection();
+    }
   }
 
-  show() {
-    const stage = widgets.get("stage");
+  /** Ring the card's nodes. Each time that one is chosen, it is brought into view. */
+  showSelection() {
+    const data = widgets.get("card")?.data;
     // An answer to an earlier click must not move the ring back.
-    if (stage?.shown.graph === this.data.graph && outbox.isCurrent(this.data))
-      stage.canvas.select(this.data.positions);
+    if (!data || data.graph !== this.shown.graph || !outbox.isCurrent(data)) return;
+    this.canvas.select(data.positions);
+    const choice = `${outbox.lastMove} ${data.positions[0]}`;
+    if (choice !== this.revealed) this.canvas.reveal();
+    this.revealed = choice;
   }
 }
+
+KINDS.stage = Stage;

@@ -1,35 +1,21 @@
-// Finds or makes the widget for each message from Python. Widgets outlive the runs of the page,
-// and so keep their focus, their scrolling and whatever is half typed.
-/* global ClassList, Confusion, Download, Dropdown, Page, Picker, NodeSelection, Search, Stage, Table, outbox */
+// Finds or makes the widget for each message from Python. Widgets outlive the messages, and so keep
+// their focus, their scrolling and whatever is half typed.
+/* global outbox */
 
-const KINDS = {
-  classes: ClassList,
-  confusion: Confusion,
-  download: Download,
-  dropdown: Dropdown,
-  page: Page,
-  picker: Picker,
-  search: Search,
-  selection: NodeSelection,
-  stage: Stage,
-  table: Table,
-};
+const KINDS = {}; // each widget's file adds its class
 const widgets = new Map();
 
-/** A message is a line of JSON, and then the bytes of any file. */
-function showWidget({ data: bytes, parentElement, setTriggerValue }) {
-  const end = bytes.indexOf(10);
-  const data = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  if (data.kind === "outbox") return outbox.connect(setTriggerValue);
+/** The host's way in. `data` has a `kind`, a `key`, and the number of the last event `received`. */
+function receive(data, bytes) {
   outbox.acknowledge(data.received);
   if (!widgets.has(data.key)) widgets.set(data.key, new KINDS[data.kind]());
-  const widget = widgets.get(data.key);
-  if (widget.root && widget.root.parentNode !== parentElement) parentElement.append(widget.root);
-  widget.update(data, bytes.subarray(end + 1));
+  widgets.get(data.key).update(data, bytes);
 }
 
-export default function () {
-  window.treessl = { widgets, outbox }; // for the tests, and for the browser's console
-  window.treesslLoading ??= Promise.withResolvers();
-  window.treesslLoading.resolve(showWidget);
+/** Put a widget's root in the page. Moving it would drop the focus, so that is given back. */
+function place(root, parent) {
+  if (root.parentNode === parent) return;
+  const focused = root.contains(document.activeElement) && document.activeElement;
+  parent.append(root);
+  if (focused) focused.focus({ preventScroll: true });
 }

@@ -102,14 +102,15 @@ def draw(
     part = drawn_part(graph, marked, ringed)
     paint: dict[str, Any] = {
         "seeds": np.flatnonzero(np.isin(part, marked)).tolist(),
+        "seedCount": len(marked),
         "focus": None if ringed is None else int(np.searchsorted(part, ringed)),
     }
     if prediction is not None:
         looks = colours or {}, class_names or {}, missing or "no path to a seed"
         paint |= by_class(prediction, part, graph.positions(hollow), *looks)
     if shade is not None:
-        values = shade_values(graph, part, shade)
-        paint["shading"] = by_value(values, scale, title, ends, missing or "no value")
+        values = shade_values(graph, shade)
+        paint["shading"] = by_value(values, part, scale, title, ends, missing or "no value")
     if tree is not None:
         tree = convert(tree)
         same = part if tree.nodes is graph.nodes else tree.positions(graph.names(part))

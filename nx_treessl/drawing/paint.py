@@ -46,23 +46,31 @@ def by_class(
     }
 
 
-def shade_values(graph: PreparedGraph, part: np.ndarray, shade: Any) -> np.ndarray:
-    """The numbers of `shade` at the nodes of `part`, with NaN where it has none."""
+def shade_values(graph: PreparedGraph, shade: Any) -> np.ndarray:
+    """The numbers of `shade` in the graph's order, with NaN where it has none."""
     try:
         if hasattr(shade, "keys"):
             by_node: Mapping[Hashable, Any] = dict(shade.items())
-            return np.array([by_node.get(node, np.nan) for node in graph.names(part)], float)
+            return np.array([by_node.get(node, np.nan) for node in graph.nodes], float)
         if np.shape(shade) == (len(graph),):
-            return np.asarray(shade, float)[part]
+            return np.asarray(shade, float)
     except (TypeError, ValueError) as error:
         raise InputError(f"shade must hold numbers: {error}") from None
     raise InputError("shade must be a mapping of node → number, or a number for each node")
 
 
 def by_value(
-    values: np.ndarray, scale: str, title: str, ends: Sequence[str] | None, missing: str
+    values: np.ndarray,
+    part: np.ndarray,
+    scale: str,
+    title: str,
+    ends: Sequence[str] | None,
+    missing: str,
 ) -> dict[str, Any]:
-    """Each node's level on a scale, numbered from 1 so that 0 can stand for no value."""
+    """Each node's level on a scale, numbered from 1 so that 0 can stand for no value.
+
+    The scale and the counts are those of all the nodes, whichever `part` is drawn.
+    """
     if ends is not None and (isinstance(ends, str) or len(ends) != 2):
         raise InputError(f"ends must be two texts, for the low end and the high, not {ends!r}")
     has_value = np.isfinite(values)
@@ -72,6 +80,7 @@ def by_value(
     stretch = np.log if is_log else np.asarray
     level = stretch(np.clip(values, low, high)) - stretch(low)
     level *= (_LEVELS - 1) / ((stretch(high) - stretch(low)) or 1)
+    levels = np.where(has_value, level.round() + 1, 0).astype(int)
     numbers = (
         f"{'≤ ' if low > known.min() else ''}{low:.3g}",
         f"{'≥ ' if high < known.max() else ''}{high:.3g}",
@@ -87,8 +96,9 @@ def by_value(
         "ends": texts,
         "isFlag": scale == "flag",
         "ramps": [_ramp(stops) for stops in SCALES[scale]],
-        "levels": np.where(has_value, level.round() + 1, 0).astype(int).tolist(),
-        "values": [f"{value:.3g}" for value in values.tolist()],
+        "levels": levels[part].tolist(),
+        "counts": np.bincount(np.minimum(levels, 2), minlength=3).tolist(),  # none, lowest, higher
+        "values": [f"{value:.3g}" for value in values[part].tolist()],
         "missing": missing,
     }
 

@@ -10,6 +10,8 @@ import psutil
 import pytest
 from browser import CANVAS, Person, Server
 
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
 MARKUP = '<a href="x"><b>hi</b></a><img src=x onerror="window.ran=1"></script>'
 MARKDOWN = "![x](x.png) **b** :smile:"
 CUT_OFF = """() => [...document.querySelectorAll(
@@ -135,12 +137,12 @@ def test_keys_and_the_lasso_label_at_speed(person, club):
     person.paste("p0,Night's Watch\np20,Wildlings\nx,Watchers")
     person.click_node("p1")
     person.keys("1")
-    person.keys("n", "c")
+    person.keys("n")
     typed = []
-    for text in ("wild", "NIGHT"):  # the box keeps the focus from one node to the next
+    for text in ("wild", "NIGHT"):
         typed.append(person.selected)
-        person.page.keyboard.type(text)
-        person.keys("Enter")
+        person.page.keyboard.type(f"c{text}")
+        person.keys("ArrowDown", "Enter")
     seeds = person.stored_seeds()
     assert [seeds[node] for node in ("p1", *typed)] == [
         "Night's Watch",
@@ -149,7 +151,7 @@ def test_keys_and_the_lasso_label_at_speed(person, club):
     ]
     assert len(person.legend) == 3
 
-    person.keys("Escape", "Escape")
+    person.keys("Escape")
     assert person.canvas("scene.selected") == []
     xs, ys = zip(*(person.place_of(f"p{v}") for v in range(40, 60)), strict=True)
     left, right, top, bottom = min(xs) - 4, max(xs) + 4, min(ys) - 4, max(ys) + 4
@@ -162,7 +164,7 @@ def test_keys_and_the_lasso_label_at_speed(person, club):
     person.settle()
     person.type("Class", "Lassoed")
     assert {person.stored_seeds()[f"p{v}"] for v in range(40, 60)} == {"Lassoed"}
-    person.keys("Escape", "Control+z")
+    person.keys("Control+z")
     assert person.stored_seeds() == seeds
 
 
@@ -178,7 +180,7 @@ def test_nothing_is_cut_off_at_1024_pixels_even_with_42_long_names(person, here,
     start = "Department of Applied Mathematics and Theoretical Physics unit"
     person.paste("\n".join(f"{v},{start} {v // 4}" for v in range(0, 168, 2)))
     entries = person.page.locator(".legend button .name").all_inner_texts()
-    assert entries == [f"…{number}" for number in range(42)]
+    assert entries == [f"Department … {number}" for number in range(42)]
     person.press("Label next")
     for place in [
         "Open",
@@ -193,7 +195,8 @@ def test_nothing_is_cut_off_at_1024_pixels_even_with_42_long_names(person, here,
     ]:
         person.go(*place.split("/"))
         assert person.page.evaluate(CUT_OFF) == [], place
-    assert person.page.locator(".confusion tbody th").nth(10).inner_text() == "#11…10"
+    for heads in ("tbody th", "thead th span"):
+        assert person.page.locator(f".confusion {heads}").nth(10).inner_text() == "Department … 10"
     assert person.canvas("theme.isDark") == (scheme == "dark")
     person.page.get_by_test_id("stMainMenu").click()
     person.page.get_by_role("menuitemradio", name="Light" if scheme == "dark" else "Dark").click()
@@ -221,12 +224,16 @@ def test_text_that_looks_like_code_stays_text(person, here):
     assert person.page.evaluate("window.ran") is None
 
 
-def test_a_file_on_the_command_line_is_opened_and_drawn_whole(browser, here):
+def test_a_file_on_the_command_line_is_drawn_whole_and_its_work_resumed(browser, here):
     nx.write_edgelist(nx.barabasi_albert_graph(8000, 2, seed=0), "large.txt", data=False)
     server = Server(here, "large.txt")
     try:
         person = Person(browser, server.url)
         assert person.canvas("scene.names.length") == sum(person.legend.values()) == 8000
-        person.context.close()
+        person.paste("0,a")
+        other = Person(browser, server.url)
+        assert other.stored_seeds() == {"0": "a"}
+        for someone in (person, other):
+            someone.context.close()
     finally:
         server.stop()

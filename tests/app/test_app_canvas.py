@@ -9,6 +9,8 @@ from browser import CANVAS, NEXT_FRAME, Person
 
 import nx_treessl as ts
 
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
 MARKUP = '<a href="x"><b>hi</b></a><img src=x onerror="window.ran=1"></script>\x01'
 
 

@@ -140,6 +140,30 @@ def test_groups_accepted_again_replace_the_first_and_spare_the_person_s_seeds():
     assert list(work.class_ids) == ["mine", "E", "E (2)"]
 
 
+def test_the_same_groups_accepted_again_keep_their_classes():
+    groups = [Group("A", "ab", "abx"), Group("C", "cd", "cdy"), Group("E", "ef", "efz")]
+    work = do(Work("w"), commands.accept_groups, groups)
+    work = do(work, commands.rename_class, work.class_ids["A"], "Starks")
+    work = do(work, commands.merge_classes, work.class_ids["E"], work.class_ids["C"])
+    assert do(work, commands.accept_groups, groups) is work
+    work = do(work, commands.accept_groups, [Group("X", "x", "abx"), Group("Y", "y", "cy")])
+    assert work.labels == {"x": "Starks", "y": "Y"}
+
+
+def test_a_class_keeps_its_key_and_a_digit_is_its_own():
+    def keys():
+        return {known["name"]: known["key"] for known in work.listed_classes()}
+
+    work, before = Work("w"), {}
+    for name in ["11", "2", "1", "other", "0", *"abcdefg"]:
+        work = do(work, commands.label_as, nodes(name), name)
+        assert keys().items() >= before.items()
+        before = keys()
+    assert [before[name] for name in "012g"] == ["0", "1", "2", None]
+    work = do(work, commands.remove_class, work.class_ids["other"])
+    assert keys() == {k: v for k, v in before.items() if k != "other"} | {"f": before["other"]}
+
+
 def test_options_stay_with_their_method_and_a_rival_starts_from_them(work):
     trees = "tree_ensemble_predict"
     work = do(work, commands.set_options, "method", trees, {"n_trees": 500})
@@ -152,6 +176,9 @@ def test_options_stay_with_their_method_and_a_rival_starts_from_them(work):
     assert work.choice("rival") == work.choice()
     work = do(work, commands.set_options, "rival", trees, {"n_trees": 3})
     assert [work.choice(side).options["n_trees"] for side in ("method", "rival")] == [500, 3]
+    for name in ("generalized_ssl", trees):
+        work = do(work, commands.choose_method, "rival", name)
+    assert work.choice("rival").options["n_trees"] == 3
 
 
 def test_a_column_of_classes_cannot_be_learnt_from(work):

@@ -4,9 +4,12 @@ import json
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from browser import PLACE_OF, firefox
 from conftest import needs
 from firefox import Firefox
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_a_node_is_labelled_and_a_picture_saved(server, here):

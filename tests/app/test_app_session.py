@@ -187,7 +187,7 @@ def test_pasted_lines_are_each_taken_or_listed_with_a_reason(labelled):
     before = labels(labelled)
     importing.paste(labelled, "\n".join(lines))
     assert labels(labelled) == before | {"p3": "Watch", "p7": "green"}
-    refused = {line: reason for _, line, reason in labelled.screen.pasted.refused}
+    refused = {line: reason for _, line, reason in labelled.pasted.refused}
     assert list(refused) == [line for line, reason in lines.items() if reason]
     assert all(lines[line] in reason for line, reason in refused.items())
 
@@ -277,7 +277,7 @@ def test_a_file_in_doubt_is_read_right_or_names_a_control(labelled, text, contro
     if problem := attempt(labelled, importing.open_file, file, {}):
         assert control in problem
         assert "=" not in problem
-        assert (labelled.token, labelled.screen.refusal.file) == (token, file)
+        assert (labelled.token, labelled.refusal.file) == (token, file)
     else:
         assert len(labelled.analyse().graph) == size
     importing.open_file(labelled, file, options)
@@ -287,9 +287,9 @@ def test_a_file_in_doubt_is_read_right_or_names_a_control(labelled, text, contro
 def test_a_refused_labels_file_names_a_control_and_offers_its_columns(session):
     file = File("labels.csv", b"node,first,second\np0,a,c\np20,b,d\np1,a,c\np21,b,d\n")
     assert "“Class column”" in attempt(session, importing.add_labels_file, file, {})
-    assert list(session.screen.refusal.columns) == ["node", "first", "second"]
+    assert list(session.refusal.columns) == ["node", "first", "second"]
     importing.add_labels_file(session, file, {"class_column": "second"})
-    assert (labels(session)["p20"], session.screen.refusal) == ("d", None)
+    assert (labels(session)["p20"], session.refusal) == ("d", None)
 
 
 def test_seeds_outlive_a_reading_that_lacks_their_nodes(here):
@@ -321,8 +321,9 @@ def test_a_method_compared_with_itself_differs_nowhere(labelled):
     labelled.do(commands.choose_method, "method", name)
     labelled.do(commands.set_options, "method", name, {"alpha": 0.5, "balance": False})
     labelled.do(commands.choose_method, "rival", name)
-    assert not labelled.analyse().disagreement().any()
+    assert not np.nansum(labelled.analyse().disagreement())
     assert paint(labelled, view="Disagreement")["shading"]["title"].count("alpha = 0.5") == 2
+    assert paint(labelled, view="Disagreement")["shading"]["counts"] == [2, 60, 0]  # x and y
 
 
 @pytest.mark.parametrize("view", ["G⁺ shading", "G⁺ row"])
@@ -348,17 +349,41 @@ def test_the_trend_follows_the_seeds_and_starts_over_with_another_task(labelled)
     assert counts() == [7]
 
 
-def test_a_table_is_sorted_whole_before_it_is_cut_into_pages(here):
-    names = (
-        opened("source,target\n" + "".join(f"n{v},n{v + 1}\n" for v in range(249))).analyse().names
-    )
-    columns = [listing.numbers("value", [np.nan, *range(249)])]
+@pytest.fixture
+def path(here):
+    return opened("source,target\n" + "".join(f"n{v},n{v + 1}\n" for v in range(249))).analyse()
 
-    def page(place):
-        return listing.page(names, range(250), columns, place)
 
-    place = listing.Place().sorted("node")
-    assert [row[1] for row in page(place)["rows"][9:12]] == ["n9", "n10", "n11"]
-    assert page(place.sorted("node"))["rows"][0][1] == "n249"
-    last = page(listing.Place("value", is_falling=True, page=7))
-    assert (last["page"], last["total"], last["rows"][-1]) == (2, 250, [0, "n0", None])
+def test_a_table_is_sorted_whole_before_it_is_cut_into_pages(path):
+    def cells():
+        columns = [listing.numbers("value", [np.nan, *range(249)])]
+        return [row["cells"] for row in listing.page(path, range(250), columns, place)["rows"]]
+
+    place = listing.Place(sorted_by="node")
+    assert [name for name, _ in cells()[9:12]] == ["n9", "n10", "n11"]
+    place.sort("node")
+    assert cells()[0][0] == "n249"
+    place = listing.Place(sorted_by="value", is_falling=True, page=7)
+    assert (len(cells()), cells()[-1], place.page) == (50, ["n0", None], 2)
+
+
+def test_a_list_that_is_ranked_anew_at_every_step_shows_each_row_once(path):
+    rng, place, seen, at = np.random.default_rng(0), listing.Place(), [], 0
+    while len(seen) < 250:
+        left = np.setdiff1d(range(250), seen[::2])  # every other one leaves the list
+        page = listing.page(path, rng.permutation(left), [], place)
+        rows = [row["position"] for row in page["rows"]]
+        place.go_past(rows[: at + 1] if at < len(rows) else place.step_over(1))
+        seen.append(place.cursor)
+        at = at % listing.PAGE_ROWS + 1
+    assert sorted(seen) == list(range(250))
+    assert place.step_over(1) == []
+
+
+def test_texts_are_searched_after_names(here):
+    session = opened("source,target\nrefund,b\nb,c\n")
+    table = "id,text\nrefund,nothing to see in this one\nb,Please send me a Refund today\nc,\n"
+    importing.add_node_table(session, File("texts.csv", table.encode()), {})
+    analysis = session.analyse()
+    assert (analysis.search("refund"), analysis.search("today, please")) == ([0, 1], [1])
+    assert analysis.excerpt(1) == "Please send me a Refund today"

@@ -82,7 +82,7 @@ def test_format_2_opens_whole():
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 3}, "a later nx-treessl"),
+        ({"version": 4}, "a later nx-treessl"),
         ({"seeds": {"Ada": "99"}}, "damaged"),
         ({"seeds": ["Ada"]}, "damaged"),
         ({"settings": {}}, "damaged"),
@@ -134,7 +134,7 @@ def test_deleted_work_and_a_cut_address_no_longer_exist(home, cut):
     store.delete(token)
     store.delete(token)
     session = Session()
-    session.follow({"work": token[:cut]})
+    session.visit({"work": token[:cut]})
     for attempt in (session.show, lambda: session.do(commands.skip, Node("a", "a"))):
         with pytest.raises(ts.InputError, match="no longer exists"):
             attempt()

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from browser import Person, Server
 
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
 SEEDS = {"p0": "mid", "p1": "mid", "p20": "top", "p40": "zed"}
 
 
@@ -205,6 +207,23 @@ def test_deleted_work_and_a_cut_address_no_longer_exist(labelled, browser, serve
     assert "Officer" in labelled.legend
 
 
+def test_back_returns_to_the_previous_work(labelled):
+    labelled.go("Open")
+    labelled.choose("Try a sample", "karate")
+    for move, label in [(labelled.page.go_back, "zed"), (labelled.page.go_forward, "Officer")]:
+        move()
+        labelled.page.locator(".legend").get_by_text(label).wait_for()
+
+
+def test_damaged_work_can_be_deleted(labelled):
+    folder = labelled.folder
+    (folder / "work.json").write_text("{")
+    labelled.visit(labelled.page.url)
+    assert "is damaged" in labelled.text
+    labelled.press("Delete this work", "Delete for good")
+    assert not folder.exists()
+
+
 def test_work_outlives_a_crash_and_a_change_of_port(browser, club, here):
     server = Server(here)
     try:
@@ -221,13 +240,14 @@ def test_work_outlives_a_crash_and_a_change_of_port(browser, club, here):
 
         server.stop()
         server = Server(here)
-        person.visit(server.url)
+        assert not person.context.cookies(f"{server.url}/_stcore/stream")[1:]  # Streamlit's own
+        person.visit(server.announced)
         with person.page.expect_navigation():
             person.page.get_by_role("link", name="club.csv").click()
         person.settle()
         assert list(person.legend) == ["a", "b"]
 
-        stranger = Person(browser, server.url)
+        stranger = Person(browser, server.announced)  # its pass has been used
         assert "club.csv" not in stranger.page.content()
         # Release 0.1 kept the list in the browser itself.
         listed = json.dumps({person.folder.name: {}})

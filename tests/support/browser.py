@@ -62,6 +62,7 @@ class Server:
         )
         for line in self.process.stderr:
             if self.url in line:
+                self.announced = next(word for word in line.split() if self.url in word)
                 return
         raise RuntimeError("the app did not start")
 
@@ -206,6 +207,11 @@ class Person:
     @property
     def card(self):
         return self.page.locator(".node-card").inner_text()
+
+    @property
+    def attributes(self):
+        texts = self.page.locator(".attributes > *").all_inner_texts()
+        return dict(zip(texts[::2], texts[1::2], strict=True))
 
     @property
     def selected(self):

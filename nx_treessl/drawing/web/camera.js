@@ -4,6 +4,7 @@
 const UNITS = 12; // vis-network's units to one of ours, which sets how far it can zoom in
 const CLOSEST_FIT = 70; // pixels between neighbours, so that a tiny graph does not fill the screen
 const FIT_MARGINS = { side: 46, top: 48, bottom: 26 };
+const CLEAR = { side: 18, top: 46, bottom: 24 }; // of the edges, the tools and the note
 
 export class Camera {
   constructor(holder, { onDraw, onClick, onResize }) {
@@ -39,6 +40,19 @@ export class Camera {
 
   moveTo(x, y, scale = this.view.scale) {
     this.network.moveTo({ position: { x: x * UNITS, y: y * UNITS }, scale: scale / UNITS });
+  }
+
+  /** Centre on a point that is out of view, and ease one that is at the edge further in. */
+  include(x, y) {
+    const { left, top, scale, width, height } = this.view;
+    const [column, row] = [(x - left) * scale, (y - top) * scale];
+    if (!width || !height) return;
+    if (column < 0 || column > width || row < 0 || row > height) return this.moveTo(x, y);
+    const past = (at, least, most) => Math.min(at - least, 0) + Math.max(at - most, 0);
+    const right = past(column, CLEAR.side, width - CLEAR.side);
+    const down = past(row, CLEAR.top, height - CLEAR.bottom);
+    if (right || down)
+      this.moveTo(left + (width / 2 + right) / scale, top + (height / 2 + down) / scale);
   }
 
   zoom(factor) {

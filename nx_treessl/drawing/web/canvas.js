@@ -48,13 +48,12 @@ export class GraphCanvas {
     this.camera = new Camera(holder, {
       onDraw: (context) => this.draw(context),
       onClick: (pixel) => this.click(pixel),
-      onResize: () => this.camera.isMoved || this.fit(),
+      onResize: () => (this.camera.isMoved ? this.reveal() : this.fit()),
     });
     if (onSelect) this.lasso = new Lasso(this.stage, (encloses) => this.selectWhere(encloses));
     holder.onpointermove = (event) =>
       this.showTip(event.buttons ? null : [event.offsetX, event.offsetY]);
     holder.onpointerleave = () => this.showTip(null);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.escape(event));
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.repaint());
   }
 
@@ -92,19 +91,21 @@ export class GraphCanvas {
     this.repaint();
   }
 
-  /** Ring the nodes at these positions in the graph, and bring a single one into view. */
+  /** Ring the nodes at these positions in the graph. */
   select(positions) {
-    const { scene, camera } = this;
-    const before = scene.focus;
+    const { scene } = this;
     scene.selected = positions
       .map((position) => scene.nodeAt(position))
       .filter((node) => node !== null);
-    const { focus } = scene;
-    if (focus !== null && focus !== before) {
-      if (scene.isFaded(focus)) this.isolate(null);
-      if (!scene.within(camera.view).includes(focus)) camera.moveTo(scene.x[focus], scene.y[focus]);
-    }
     this.refresh("focusEdges", "names");
+  }
+
+  /** Bring a single selected node into view. */
+  reveal() {
+    const focus = this.scene?.focus ?? null;
+    if (focus === null) return;
+    if (this.scene.isFaded(focus)) this.isolate(null);
+    this.camera.include(this.scene.x[focus], this.scene.y[focus]);
   }
 
   fit() {
@@ -189,7 +190,7 @@ export class GraphCanvas {
     this.stage.classList.toggle("lassoing", isOn);
   }
 
-  /** Leave one thing at a time: a menu, the lasso, the selection, and then an isolated class. */
+  /** Esc leaves one thing at a time: a menu, the lasso, the selection, an isolated class. */
   escape({ target }) {
     if (!this.scene || target.closest?.("input, textarea, select, [role=dialog]")) return;
     if (!this.menu.hidden) this.menu.hidden = true;

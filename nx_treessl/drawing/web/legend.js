@@ -1,6 +1,6 @@
 // What the colours and shapes mean. A click on a class isolates it.
 
-import { abbreviated, sharedStart } from "./abbreviation.js";
+import { abbreviations } from "./abbreviation.js";
 import { button, element, swatch, withCommas } from "./dom.js";
 import { HOLLOW_COLOUR, TREE_COLOUR } from "./marks.js";
 
@@ -8,30 +8,25 @@ const NUMBERS_AS_NUMBERS = new Intl.Collator("en", { numeric: true });
 
 /** Entries {shape, name, colour, count}, with the `most` largest classes; and a scale, if there is one. */
 export function legendOf(scene, theme, most) {
-  const { shading, classes, palette, counts, seeds, tree, treeTitle } = scene.paint;
+  const { shading, classes, palette, counts, seedCount, tree, treeTitle } = scene.paint;
   const entries = [];
   let scale = null;
   if (shading) {
     const ramp = shading.ramps[Number(theme.isDark)];
-    const count = (level) => shading.levels.filter((other) => other === level).length;
+    const [missing, low, high] = shading.counts;
     if (shading.isFlag) {
       entries.push({ shape: "none", name: shading.title });
-      entries.push({
-        shape: "dot",
-        name: shading.ends[1],
-        colour: ramp.at(-1),
-        count: count(ramp.length),
-      });
-      entries.push({ shape: "dot", name: shading.ends[0], colour: ramp[0], count: count(1) });
+      entries.push({ shape: "dot", name: shading.ends[1], colour: ramp.at(-1), count: high });
+      entries.push({ shape: "dot", name: shading.ends[0], colour: ramp[0], count: low });
     } else {
       scale = { title: shading.title, ends: shading.ends, ramp };
     }
-    if (count(0))
+    if (missing)
       entries.push({
         shape: "hollow",
         name: shading.missing,
         colour: HOLLOW_COLOUR,
-        count: count(0),
+        count: missing,
       });
   } else if (classes) {
     const [none, ...others] = classes.map((name, at) => ({
@@ -45,11 +40,15 @@ export function legendOf(scene, theme, most) {
     const largest = all.sort((a, b) => b.count - a.count).slice(0, most);
     entries.push(...largest.sort((a, b) => NUMBERS_AS_NUMBERS.compare(a.name, b.name)));
     if (all.length > most)
-      entries.push({ shape: "none", name: `and ${withCommas(all.length - most)} smaller classes` });
+      entries.push({
+        shape: "none",
+        name: `and ${withCommas(all.length - most)} smaller classes`,
+        count: all.slice(most).reduce((sum, entry) => sum + entry.count, 0),
+      });
     if (none.count) entries.push({ ...none, shape: "hollow", colour: HOLLOW_COLOUR });
   }
-  if (seeds.length)
-    entries.push({ shape: "diamond", name: "seed", colour: theme.ink, count: seeds.length });
+  if (seedCount)
+    entries.push({ shape: "diamond", name: "seed", colour: theme.ink, count: seedCount });
   if (tree) entries.push({ shape: "line", name: treeTitle, colour: TREE_COLOUR });
   return { scale, entries };
 }
@@ -74,11 +73,13 @@ export class Legend {
 
   show(scene, theme) {
     const { scale, entries } = legendOf(scene, theme, Legend.MOST_CLASSES);
-    const start = sharedStart(entries.filter((entry) => entry.isClass).map((entry) => entry.name));
+    const short = abbreviations(
+      entries.filter((entry) => entry.isClass).map((entry) => entry.name),
+    );
     const rows = entries.map(({ shape, name, colour, count, isClass }) => {
       const parts = [
         swatch(shape, colour),
-        element("span", { className: "name" }, abbreviated(name, start)),
+        element("span", { className: "name" }, short.get(name) ?? name),
       ];
       if (count !== undefined)
         parts.push(element("span", { className: "count" }, `(${withCommas(count)})`));
@@ -92,7 +93,6 @@ export class Legend {
       };
       return element("button", properties, ...parts);
     });
-    if (start) rows.unshift(element("b", { className: "entry" }, `${start}…`));
     if (scale) {
       const bar = element("i", {
         className: "bar",
