@@ -69,7 +69,7 @@ def load_features(args: Namespace, graph: ts.PreparedGraph) -> Any:
         return [titles[position_of(titles, name, "features")] for name in args.features]
     columns = args.features[1:]
     if Path(first).suffix.lower() in (".npz", ".npy"):
-        return _matrix_by_node(first, graph)
+        return _stored_matrix(first)
     table = _table_by_node(first, graph, args)
     titles = list(table.columns)
     return table.iloc[:, [position_of(titles, c, "features") for c in columns or titles]]
@@ -100,18 +100,10 @@ def _table_by_node(path: str, graph: ts.PreparedGraph, args: Namespace) -> Any:
     return table
 
 
-def _matrix_by_node(path: str, graph: ts.PreparedGraph) -> Any:
-    """The rows of a stored matrix for the graph's nodes, which a file lists in any order."""
+def _stored_matrix(path: str) -> Any:
     import numpy as np
 
     from ..files.source import parsed_as
 
     with parsed_as("a matrix of features"):
-        matrix = sp.csr_array(sp.load_npz(path)) if path.lower().endswith("z") else np.load(path)
-    for node in graph.nodes:
-        if not str(node).isdecimal() or int(str(node)) >= matrix.shape[0]:
-            raise ts.InputError(
-                f"{path} has the rows 0 to {matrix.shape[0] - 1}, and the graph has a node "
-                f"{node!r}; give the features as a table with a column of nodes"
-            )
-    return matrix[[int(str(node)) for node in graph.nodes]]
+        return sp.csr_array(sp.load_npz(path)) if path.lower().endswith("z") else np.load(path)

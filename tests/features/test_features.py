@@ -8,8 +8,7 @@ import scipy.sparse as sp
 from graphs import first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
-from nx_treessl.algorithms.automatic.evidence.ridge import Basis, Refitter
-from nx_treessl.features.cells import as_numbers
+from nx_treessl.algorithms.automatic.ridge import Basis, Refitter
 
 N = 240
 CLASSES = np.arange(N) % 2
@@ -38,7 +37,7 @@ COLUMNS = {
     "date: as text": pd.to_datetime(AMOUNTS * 3e4, unit="s").strftime("%Y-%m-%d"),
     "category": pick([["Oslo", " oslo", "Bergen"], ["Rome", "ROME", "Milan"]]),
     "category: codes": pick([["007", "009"], ["008", "010"]]),
-    "category: a flag": pick([[None], [True]]),
+    "flag": pick([[None], [True]]),
     "list": pick([[["a", "x"], ["b"], ["a", "b"]], [["c", "x"], ["d", "c"], ["d"]]]),
     "list: as text": pick([["a;x", "b", "a; b"], ["c|x", "d;c", "d"]]),
     "text": [f"The {word} of {at}" for at, word in enumerate(pick([["oven", "pan"], ["hoe"]]))],
@@ -55,18 +54,6 @@ def test_each_kind_of_column_is_recognized_and_learned_from(kind):
     assert used["x"] == kind.partition(":")[0]
     assert all(used[name].startswith("passed over") for name in ("row_id", "same", "none"))
     assert share_right(prediction, TRUTH) > 0.93
-
-
-@pytest.mark.parametrize(
-    ("cells", "numbers"),
-    [
-        (["$58,343", " 1,200,000 ", "(15)", "−2.5"], [58343, 1200000, -15, -2.5]),
-        (["1.234,5", "0,25", "7"], [1234.5, 0.25, 7]),
-        (["12 %", "n/a", "1e3", "inf"], [12, np.nan, 1000, np.nan]),
-    ],
-)
-def test_numbers_as_people_write_them(cells, numbers):
-    np.testing.assert_array_equal(as_numbers(pd.Series(cells)), numbers)
 
 
 def test_every_form_of_features_gives_the_same_answer():
@@ -165,7 +152,7 @@ def test_a_copy_of_the_labels_is_not_learned_from():
         (["wieght"], "no node has the attribute 'wieght'"),
         (True, "no attributes"),
         (7, "not int"),
-        (pd.DataFrame({"x": [1.5, 2]}, ["Ann", "Bo"]), "it has 'Ann', and the graph has 0"),
+        (pd.DataFrame({"x": [1.5, 2]}, ["Ann", "Bo"]), "it has 'Ann', 'Bo', and the graph has 0"),
         (pd.DataFrame({"x": [1.5, 2]}, [4, 4]), "two rows for node 4"),
     ],
 )

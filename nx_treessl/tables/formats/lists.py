@@ -44,8 +44,13 @@ def as_tags(lists: Any) -> Any:
 def as_vectors(lists: Any, size: int) -> np.ndarray:
     """A row for each list; NaN for one of another length."""
     fits = lengths(lists) == size
-    items = lists.filter(from_numpy(fits)).flatten()
-    numbers = as_floats(items) if is_numeric(items) else parse_numbers(as_texts(items), ".")
-    vectors = np.full((len(lists), size), np.nan)
+    items = (lists if fits.all() else lists.filter(from_numpy(fits))).flatten()
+    if items.type == pa.float32() and not items.null_count:  # an embedding, which may be large
+        numbers = to_numpy(items)
+    else:
+        numbers = as_floats(items) if is_numeric(items) else parse_numbers(as_texts(items), ".")
+    if fits.all():
+        return numbers.reshape(-1, size)
+    vectors = np.full((len(lists), size), np.nan, numbers.dtype)
     vectors[fits] = numbers.reshape(-1, size)
     return vectors

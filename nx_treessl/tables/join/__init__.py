@@ -98,7 +98,8 @@ def join_by_position(graph: "PreparedGraph", n_rows: int, what: str) -> Join:
     In any other graph, and for other ids, it is the i-th node.
     """
     n = len(graph)
-    is_listed = graph.report.columns is not None or graph.report.format is not None
+    is_listed = any(fact is not None for fact in (graph.report.columns, graph.report.format))
+    is_listed &= graph.kind is None  # `features_by_kind` has put a kind's rows in order
     ids = whole_ids(graph.nodes) if is_listed else None
     if ids is not None and ids.max() < n_rows:
         nodes = np.full(n_rows, -1)

@@ -22,7 +22,7 @@ _ROWS_COMPARED = 200
 
 
 def finder_of(graph: "PreparedGraph") -> "NodeFinder":
-    kinds = graph.report.kinds or graph.kinds  # the first in graphs that were saved without their kinds
+    kinds = graph.report.kinds or graph.kinds
     return graph.cached("finder", lambda: NodeFinder(graph.nodes, graph.display_names, kinds))
 
 
