@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..tables.arrow import to_numpy
 from ..tables.formats.dates import DAY
 from .encoded import Features
 from .encoder import Encoder
@@ -71,10 +70,3 @@ def _date_columns(name: str, seconds: np.ndarray) -> Iterator[Column]:
     yield Column(name, "date", seconds)
     yield Column(f"the hour of {name}", "number", seconds % DAY // 3600)
     yield Column(f"the day of {name}", "category", (seconds // DAY + _FIRST_WEEKDAY) % 7, _DAYS)
-
-
-def is_filled(values: Any) -> np.ndarray:
-    """For a column as its format reads it."""
-    if isinstance(values, np.ndarray):
-        return ~np.isnan(values.reshape(len(values), -1)).all(axis=1)
-    return to_numpy(values.is_valid())

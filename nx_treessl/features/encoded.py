@@ -55,15 +55,10 @@ class Features:
         """How the rows were matched to the nodes, unless they are the nodes' own attributes."""
         return self.source.join
 
-    @cached_property
+    @property
     def has_row(self) -> np.ndarray:
         """The nodes of which anything is given."""
-        from .columns import is_filled
-
-        found = np.full(len(self.source), self.source.matrix is not None)
-        for name in self.encoder.formats or ():
-            found |= is_filled(self.values[name])
-        return found
+        return self.source.has_row
 
     @cached_property
     def columns(self) -> list["Column"]:

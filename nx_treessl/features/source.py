@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from ..convert import is_instance
 from ..runtime.errors import InputError, Option
 from ..runtime.tensors import from_tensor
-from ..tables.arrow import from_numpy
+from ..tables.arrow import from_numpy, to_numpy
 from ..tables.formats.arrays import as_array, decoded
 from ..tables.formats.format import Format
 from ..tables.formats.inference import infer_format
@@ -76,6 +76,14 @@ class Source:
             )
         cells = decoded(self.columns[name])
         return cells if self._places is None else cells.take(self._places)
+
+    @cached_property
+    def has_row(self) -> np.ndarray:
+        """The nodes of which anything is given."""
+        found = np.full(self.n_rows, self.matrix is not None)
+        for cells in self.columns.values():
+            found |= to_numpy(cells.is_valid())
+        return found if self.join is None else np.append(found, False)[self.join.rows]
 
     def numbers(self) -> Any:
         """The matrix, in the order of the nodes."""
