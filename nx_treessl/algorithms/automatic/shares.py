@@ -32,7 +32,8 @@ _LEAN = 0.6  # of the way from the sizes that the evidence gives to equal ones, 
 _SCALE_SPREAD = 0.4  # of log s
 _WIDER_IF_RANDOM = 1.7  # counts that are a sample can be trusted with more uneven shares
 # Few labels are mostly chosen, and many are mostly a sample. The odds are even at this many.
-_EVEN_ODDS_LABELS, _ODDS_POWER = 15, 1.5
+_EVEN_ODDS_LABELS, _ODDS_POWER = 28, 4.5
+_MOST_LOG_ODDS = 3.5  # even hundreds may be the known cases of a rare class, and some others
 _FAINT = 0.04  # evidence that explains this share of the classes' variance counts half
 
 
@@ -91,7 +92,7 @@ def estimate_shares(
         precision[:-1] = (_WIDER_IF_RANDOM * spread) ** -2
         if_random, random = _fit(logits, pools, labels, counts, precision, start)
         random += lgamma(total + 1) - sum(map(lgamma, counts + 1))
-        log_odds = _ODDS_POWER * np.log(total / _EVEN_ODDS_LABELS)
+        log_odds = min(_ODDS_POWER * np.log(total / _EVEN_ODDS_LABELS), _MOST_LOG_ODDS)
         belief = float(logistic(log_odds + random - chosen - _if_chosen(counts)))
         parameters = parameters + belief * (if_random - parameters)
     offsets, scale = parameters[:-1], float(np.exp(parameters[-1]))
