@@ -1,7 +1,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from graphs import planted, random_graph, random_labels, share_right
+from graphs import first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
 
@@ -12,11 +12,35 @@ def test_suggestions_from_no_labels_reach_every_community():
     assert {truth[v] for v in suggested} == {0, 1, 2, 3}
 
 
-def test_components_without_a_seed_come_first():
-    G = nx.disjoint_union_all([nx.karate_club_graph(), nx.path_graph(5), nx.path_graph(2)])
+def test_sizeable_components_without_a_seed_come_first():
+    G = nx.disjoint_union_all([nx.karate_club_graph(), nx.path_graph(5), nx.path_graph(9)])
     first, second = ts.suggest_nodes(G, {0: "a", 33: "b"}, 2, seed=0)
-    assert first in range(34, 39)
-    assert second in (39, 40)
+    assert first in range(39, 48)
+    assert second in range(34, 39)
+
+
+@pytest.mark.parametrize("labels", [{}, {0: "a"}, {0: "a", 33: "b"}])
+@pytest.mark.parametrize("n_isolated", [10, 5000])
+def test_isolated_nodes_come_last(labels, n_isolated):
+    G = nx.karate_club_graph()
+    G.add_nodes_from(range(34, 34 + n_isolated))
+    suggested = ts.suggest_nodes(G, labels, 40, seed=0)
+    assert len(suggested) == 40
+    assert set(suggested[: 34 - len(labels)]) == set(range(34)) - set(labels)
+
+
+def test_stray_pairs_wait_while_the_graph_has_few_labels():
+    G = nx.disjoint_union_all([nx.karate_club_graph(), *[nx.path_graph(2)] * 15])
+    assert max(ts.suggest_nodes(G, {}, 4, seed=0)) < 34
+
+
+def test_suggestions_ignore_order_names_and_far_changes():
+    G, truth = planted([60, 50, 40], 0.2, 0.02)
+    labels, rng = first_of_each(truth, 2), np.random.default_rng(0)
+    other = nx.Graph(rng.permutation(list(G.edges)).tolist())
+    other.add_edge("far", "away")
+    renamed = {v: "cba"[k] for v, k in labels.items()}
+    assert ts.suggest_nodes(other, renamed, 5, seed=0) == ts.suggest_nodes(G, labels, 5, seed=0)
 
 
 @pytest.mark.parametrize("seed", range(12))
