@@ -13,6 +13,7 @@ import networkx as nx
 import numpy as np
 
 from .kinds.names import NodesByKind, columns_of_kind
+from .kinds.paths import Path, paths_from
 from .kinds.relation import Relation, split_by_kinds
 from .linalg.csr import Csr
 from .linalg.traversal import Traversal, traverse
@@ -387,6 +388,13 @@ class PreparedGraph:
     @property
     def component(self) -> np.ndarray:
         return self.store.component
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """The short paths of relations from these nodes; none if they are of several kinds."""
+        if self.kinds or not self.whole.relations:
+            return ()
+        return self.cached("paths", lambda: paths_from(self.kind, self.whole.relations.values()))
 
     def edge_records(self) -> EdgeRecords:
         if self.records is not None:

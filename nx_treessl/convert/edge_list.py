@@ -45,7 +45,7 @@ class EdgeList:
         is_source, is_target = (
             np.bincount(end, minlength=n) > 0 for end in (self.source, self.target)
         )
-        nodes, as_source, as_target, _ = two_kinds(self.nodes.names, is_source, is_target, kinds)
+        nodes, as_source, as_target = two_kinds(self.nodes.names, is_source, is_target, kinds)
         return replace(
             self,
             nodes=nodes,

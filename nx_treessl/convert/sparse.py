@@ -52,7 +52,7 @@ def biadjacency_edges(
 ) -> EdgeList:
     """`names` number the longer side of the COO matrix `entries`."""
     is_row, is_column = (np.arange(len(names)) < size for size in entries.shape)
-    nodes, as_row, as_column, _ = two_kinds(names, is_row, is_column, MATRIX_KINDS)
+    nodes, as_row, as_column = two_kinds(names, is_row, is_column, MATRIX_KINDS)
     ends = as_row[entries.row], as_column[entries.col]
     return EdgeList(nodes, *ends, weights, report=report)
 

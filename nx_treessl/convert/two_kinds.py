@@ -15,7 +15,6 @@ class TwoKinds(NamedTuple):
     nodes: Nodes
     as_source: np.ndarray  # each old node's new number, at either end of an edge
     as_target: np.ndarray
-    prefixes: None = None
 
 
 def two_kinds(

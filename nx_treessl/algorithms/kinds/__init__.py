@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..features import as_matrix
-from ..graph import PreparedGraph
-from ..labels import Seeds
-from ..prediction.model import Model, Outcome
-from ..runtime.errors import InputError
+from ...features import as_matrix
+from ...graph import PreparedGraph
+from ...labels import Seeds
+from ...prediction.model import Model, Outcome
+from ...runtime.errors import InputError
 
 
 def seeds_in_whole(graph: PreparedGraph, seeds: Seeds) -> Seeds:

@@ -1,0 +1,99 @@
+"""The graph that `classify` walks on where there are relations: its paths' ties, mixed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ...convert.kinds import from_relations
+from ...graph import LocalEdges, Nodes, PreparedGraph
+from ...kinds.paths import Path
+from ...links import FAINT, Links, Views, new_views
+
+Mix = list[tuple[Path, float]]
+
+_USUAL_DEGREE = 8  # the ties are scaled to this mean, so that they read as counts of neighbours
+_EVENNESS = 0.5  # 0 would count each tie alike, and 1 would give each path the same total
+_PADDING = 0.4  # of the mean degree; else each small group that shares an end would trap a walk
+
+
+def walked_graph(graph: PreparedGraph, strengths: Mapping[str, float] | None) -> PreparedGraph:
+    """The nodes of `graph`, linked along each path by its strength. By default all count alike."""
+    if not graph.paths:
+        return graph
+    mix = [
+        (path, 1.0 if strengths is None else strengths.get(path.name, 0)) for path in graph.paths
+    ]
+    mix = [(path, strength) for path, strength in mix if strength]
+    latest = graph.cached("walked", dict)  # only the latest is kept, since each may be large
+    key = tuple(mix)
+    if (walked := latest.get(key)) is None:
+        walked = PreparedGraph(Nodes(graph.nodes), _MixedPaths(graph, mix), graph.report)
+        latest.clear()
+        latest[key] = walked
+    return walked
+
+
+class _MixedPaths:
+    """An `EdgeStore` of ties, which are known only by their products."""
+
+    def __init__(self, graph: PreparedGraph, mix: Mix) -> None:
+        weights = np.array([strength / _usual_degree(path) ** _EVENNESS for path, strength in mix])
+        total = weights @ [path.degrees.mean(dtype=np.float64) for path, _ in mix]
+        weights *= _USUAL_DEGREE / (total or 1)
+        self.graph = graph
+        self.weights = [(path, w) for (path, _), w in zip(mix, weights.tolist(), strict=True)]
+        self.component, self.check_unchanged = graph.component, graph.store.check_unchanged
+
+    def row_sums(self) -> np.ndarray:
+        return sum((w * path.degrees for path, w in self.weights), np.zeros(len(self.graph)))
+
+    def count_entries(self) -> tuple[int, int]:
+        return sum(path.cost for path, _ in self.weights), 0
+
+    def in_memory(self) -> LocalEdges:
+        raise TypeError("the ties along paths of relations are never formed")
+
+
+def _usual_degree(path: Path) -> float:
+    """Of the nodes that the path ties to any other."""
+    tied = path.degrees[path.degrees > 0]
+    return float(tied.mean()) if len(tied) else 1.0
+
+
+class _Ties(Links):
+    """The sum of the paths' ties, each times its weight."""
+
+    def __init__(self, mix: Mix, degrees: np.ndarray) -> None:
+        self._mix, self.degrees = mix, np.maximum(degrees, FAINT).astype(np.float32)[:, None]
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        values = np.ascontiguousarray(values, np.float32)
+        total = np.zeros_like(values)
+        for path, weight in self._mix:
+            total += np.float32(weight) * path.ties(values)
+        return np.asfortranarray(total)
+
+
+@new_views.register
+def _views(store: _MixedPaths, graph: PreparedGraph) -> Views:
+    degrees = store.row_sums()
+    plain = _Ties(store.weights, degrees)
+    padded = _Ties(store.weights, degrees + _PADDING * _USUAL_DEGREE)
+    merged = _merged(store.graph.whole, store.weights)
+    return Views(plain, padded, [plain], store.count_entries()[0], merged, None)
+
+
+def _merged(whole: PreparedGraph, mix: Mix) -> PreparedGraph:
+    """All the nodes, for the solver, with each relation as strong as its strongest path."""
+    strongest: dict[str, float] = {}
+    for path, strength in mix:
+        for relation, _ in path.steps:
+            strongest[relation.name] = max(strongest.get(relation.name, 0), strength)
+    relations = [
+        replace(relation, matrix=relation.matrix * (strongest[name] / relation.matrix.data.mean()))
+        for name, relation in whole.relations.items()
+        if name in strongest
+    ]
+    merged = from_relations(Nodes(whole.nodes), relations, whole.report)
+    return PreparedGraph(Nodes(range(len(whole))), merged.store, merged.report)
