@@ -17,7 +17,7 @@ from .linalg.walk import push, walk
 
 _TRIANGLE_BOOST = 5  # an edge whose ends share all their neighbours counts six times
 _HUB_DAMPING = 0.3  # an edge is divided by this power of each end's degree
-_MOST_ENTRIES, _MOST_STEPS = 5_000_000, 500_000_000  # past these, sharpening costs over a second
+MOST_ENTRIES, _MOST_STEPS = 5_000_000, 500_000_000  # past these, sharpening costs over a second
 # Walks are trapped on the heaviest edges if the logs of the weights spread more than this. A root
 # of the weights keeps their order, and of a Gaussian kernel's it is just a wider kernel.
 _WIDEST_LOG_RANGE = 5
@@ -103,17 +103,6 @@ class Views(NamedTuple):
     clustering: float | None  # the mean share of neighbours that an edge's ends have in common
     left_out: tuple[str, ...] = ()  # in words, what the store of the edges cannot give
 
-    @classmethod
-    def by_products(
-        cls, graph: PreparedGraph, plain: Links, directions: list[Links] | None = None
-    ) -> "Views":
-        """Of a graph whose edges are never all in one place."""
-        left_out: tuple[str, ...] = ("the triangles that edges are in",)
-        if graph.directed and not directions:
-            left_out += ("the direction of the edges",)
-        n_entries = graph.store.count_entries()[0]
-        return cls(plain, plain, directions or [plain], n_entries, graph, None, left_out)
-
 
 def views_of(graph: PreparedGraph) -> Views:
     return graph.cached("views", lambda: new_views(graph.store, graph))
@@ -122,16 +111,13 @@ def views_of(graph: PreparedGraph) -> Views:
 @singledispatch
 def new_views(store: Any, graph: PreparedGraph) -> Views:
     """For edges in memory. Another kind of store registers its own."""
-    matrix, arcs = _near_one(store.adjacency), store.arcs and _near_one(store.arcs)
+    matrix, arcs = near_one(store.adjacency), store.arcs and near_one(store.arcs)
     plain, n_entries = LocalLinks.of(matrix), len(matrix.indices)
     directions: list[Links] = [plain]
     if arcs is not None:
         directions = [LocalLinks.of(arcs), LocalLinks.of(transposed(arcs))]
-    sharp, clustering = plain, None
-    if 0 < n_entries <= _MOST_ENTRIES and overlap_cost(matrix) <= _MOST_STEPS:
-        overlaps = edge_overlaps(matrix)
-        matrix, clustering = _sharpened(matrix, overlaps), float(overlaps.mean())
-        sharp = LocalLinks.of(matrix)
+    matrix, clustering = sharpen(matrix)
+    sharp = plain if clustering is None else LocalLinks.of(matrix)
     store = store if matrix is store.adjacency else LocalEdges(matrix)
     sharpened = PreparedGraph(Nodes(graph.nodes), store, graph.report)
     return Views(plain, sharp, directions, n_entries, sharpened, clustering)
@@ -140,7 +126,7 @@ def new_views(store: Any, graph: PreparedGraph) -> Views:
 def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """The smoothest directions of the sharpened graph, and their eigenvalues over the largest."""
     views = views_of(graph)
-    count = count or (_EIGENVECTORS if views.n_entries < _MOST_ENTRIES else _EIGENVECTORS_IF_LARGE)
+    count = count or (_EIGENVECTORS if views.n_entries < MOST_ENTRIES else _EIGENVECTORS_IF_LARGE)
 
     def compute() -> tuple[np.ndarray, np.ndarray]:
         links, component = views.sharp, graph.component
@@ -180,21 +166,30 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
     return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + np.float32(1e-20))
 
 
-def _near_one(matrix: Csr) -> Csr:
+def near_one(matrix: Csr) -> Csr:
     """Weights that average 1, and that differ by no more than a walk can cross."""
     if not len(weights := matrix.weights):
         return matrix
-    if (log_range := matrix.log_range()) > _WIDEST_LOG_RANGE:
-        weights = weights ** (_WIDEST_LOG_RANGE / log_range)
+    if (power := weight_power(matrix.log_range())) < 1:
+        weights = weights**power
     mean = weights.mean()
-    if len(weights) > _MOST_ENTRIES and 0.5 < mean < 2:  # not worth a copy
+    if len(weights) > MOST_ENTRIES and 0.5 < mean < 2:  # not worth a copy
         return matrix.with_weights(weights)
     return matrix.with_weights(np.maximum(weights / mean, 1e-300))
 
 
-def _sharpened(matrix: Csr, overlaps: np.ndarray) -> Csr:
+def weight_power(log_range: float) -> float:
+    """The power, at most 1, that narrows weights whose logs spread so far."""
+    return _WIDEST_LOG_RANGE / max(log_range, _WIDEST_LOG_RANGE)
+
+
+def sharpen(matrix: Csr) -> tuple[Csr, float | None]:
+    """The weights of `Views.sharp` and the clustering; or `matrix` and None, if that is slow."""
+    if not 0 < len(matrix.indices) <= MOST_ENTRIES or overlap_cost(matrix) > _MOST_STEPS:
+        return matrix, None
+    overlaps = edge_overlaps(matrix)
     weights = matrix.values() * (1 + _TRIANGLE_BOOST * overlaps)
     degrees = matrix.with_weights(weights).row_sums()
     damping = np.maximum(degrees, 1e-300) ** -_HUB_DAMPING
     weights *= damping.repeat(np.diff(matrix.indptr)) * damping[matrix.indices]
-    return matrix.with_weights(weights / weights.mean())
+    return matrix.with_weights(weights / weights.mean()), float(overlaps.mean())

@@ -43,7 +43,7 @@ class Method:
     takes_features : bool
         Whether it takes ``features``, ``prior`` and ``class_shares``.
     runs_on_cluster : bool
-        Whether it can work on edges that stay on a Dask cluster.
+        Whether it can work on edges that stay on a Dask cluster, as all now can.
     """
 
     function: Callable[..., Prediction]
@@ -74,7 +74,6 @@ _TABLE = (
         {},
         gives_probabilities=True,
         takes_features=True,
-        runs_on_cluster=False,
     ),
     Method(
         generalized_ssl,

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..convert import convert
-from ..features import encode_features
+from ..convert.kinds import asked_about
 from ..graph import PreparedGraph
+from ..keys import lowest
 from ..labels import Seeds
 from ..runtime.checks import RandomSeed, check_integer, check_number, resolve_seed
 from ..runtime.errors import InputError
-from .automatic import prepare_inputs
-from .automatic.evidence import Inputs
-from .automatic.model import Classifier
+from .automatic.classifier import Classifier
+from .automatic.inputs import Inputs, prepare_inputs
+from .automatic.record import Arguments
 from .generalized import Generalized
+from .kinds import seeds_in_whole
 
 _DRAWS = 3
 _BACKGROUND, _MOST_BACKGROUND = 100, 1000  # nodes in a draw, or as many as there are examples
@@ -27,6 +29,7 @@ def rank_similar(
     n: int | None = None,
     *,
     features: Any = None,
+    kind: Hashable = None,
     alpha: float = 0.9,
     weight: Hashable = "weight",
     seed: RandomSeed = 0,
@@ -49,6 +52,8 @@ def rank_similar(
         Keep only this many.
     features : optional
         What is known of the nodes, as for `classify`.
+    kind : str, optional
+        The kind of node to rank, in a graph that has several. By default that of `nodes`.
     alpha : float
         How far likeness spreads from links alone, between 0 and 1.
     weight : str or None
@@ -62,17 +67,22 @@ def rank_similar(
         Node → likeness, most alike first. Nodes with no path to `nodes` and no features are left
         out.
 
+    See Also
+    --------
+    classify : Gives probabilities, once some nodes of another class are labelled too.
+
     Examples
     --------
     >>> list(ts.rank_similar(nx.path_graph(6), [5], 3))
     [4, 3, 2]
     """
     count = None if n is None else check_integer("n", n, 0)
-    graph = convert(G, weight)
+    nodes = nodes if isinstance(nodes, str) or not isinstance(nodes, Iterable) else list(nodes)
+    graph = asked_about(convert(G, weight), kind, nodes)
     examples = np.unique(graph.positions(nodes))
     if not len(examples):
         raise InputError("there are no nodes to compare with: give at least one")
-    logs = ranker(graph, encode_features(graph, features), alpha, resolve_seed(seed))(examples)
+    logs = ranker(graph, features, alpha, resolve_seed(seed))(examples)
     logs[examples] = -np.inf
     ranked = np.argsort(-logs, kind="stable")[: np.count_nonzero(logs > -np.inf)][:count]
     return dict(zip(graph.names(ranked), np.exp2(logs[ranked]).tolist(), strict=True))
@@ -83,14 +93,15 @@ def ranker(
 ) -> Callable[[np.ndarray], np.ndarray]:
     """A function from examples to the base-2 logs of all likenesses, which never underflow."""
     alpha = check_number("alpha", alpha, 0, 1)
-    if features is None:
+    if features is None or features is False:
         return partial(_by_links, graph, alpha)
-    return partial(_against_background, prepare_inputs(graph, None, features), seed)
+    return partial(_against_background, prepare_inputs(graph, features), seed)
 
 
 def _by_links(graph: PreparedGraph, alpha: float, examples: np.ndarray) -> np.ndarray:
-    seeds = Seeds(examples, np.zeros_like(examples), (None,))
-    values, exponents, _, _ = Generalized(graph, seeds, alpha=alpha, tol=1e-8).spread()
+    seeds = seeds_in_whole(graph, Seeds(examples, np.zeros_like(examples), (None,)))
+    values, exponents, _, _ = Generalized(graph.whole, seeds, alpha=alpha, tol=1e-8).spread()
+    values, exponents = values[graph.rows], exponents[graph.rows]
     usual = np.ldexp(values[examples, 0], exponents[examples]).mean()
     with np.errstate(divide="ignore"):
         return np.asarray(np.log2(values[:, 0] / usual) + exponents)
@@ -99,16 +110,17 @@ def _by_links(graph: PreparedGraph, alpha: float, examples: np.ndarray) -> np.nd
 def _against_background(inputs: Inputs, seed: int, examples: np.ndarray) -> np.ndarray:
     """The mean log-odds over a few draws. A node is judged only by draws that it is not in."""
     n = len(inputs.graph)
-    others = np.random.default_rng(seed).permutation(np.delete(np.arange(n), examples))
+    others = np.delete(np.arange(n), examples)
     if len(others) < 2:
         return np.zeros(n)
     size = int(np.clip(len(examples), _BACKGROUND, _MOST_BACKGROUND))
-    draws = np.array_split(others[: _DRAWS * size], min(_DRAWS, len(others)))
+    drawn = others[lowest(inputs.keys[others], _DRAWS * size, seed)]
+    draws = np.array_split(drawn, min(_DRAWS, len(others)))
     total, judged = np.zeros(n), np.zeros(n)
     for background in draws:
         nodes = np.union1d(examples, background)
         seeds = Seeds(nodes, np.isin(nodes, examples).astype(np.int64), (False, True))
-        outcome = Classifier(inputs, seeds, {True: 0.5}, seed).predict()
+        outcome = Classifier.fit(inputs, seeds, Arguments({True: 0.5}, seed)).predict()
         rows = np.setdiff1d(np.flatnonzero(outcome.choice >= 0), nodes)
         total[rows] += np.log2(outcome.scores[rows, 1] / outcome.scores[rows, 0])
         judged[rows] += 1

@@ -5,6 +5,7 @@ Everything is a task with known inputs, so Dask can redo whatever a dying worker
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import pairwise
 from operator import getitem
@@ -32,9 +33,11 @@ SAMPLED_ROWS = 200_000  # the first of a table, fetched to tell what its columns
 class Block(NamedTuple):
     start: int
     weights: sp.csr_array  # the rows of W from `start`
+    # In a directed graph, how much of each entry of W = A + Aᵀ is A's.
+    outward_share: np.ndarray = np.empty(0, np.float16)
 
 
-sizeof.register(Block, lambda block: sizeof(block.weights))
+sizeof.register(Block, lambda block: sizeof(block.weights) + block.outward_share.nbytes)
 
 
 class Blocks(NamedTuple):
@@ -60,15 +63,15 @@ class Blocks(NamedTuple):
     def results(self, work: Callable[..., Any], *arguments: Any) -> list[Any]:
         return self.client.gather(self.tasks(work, *arguments))
 
-    def share(self, array: np.ndarray) -> Any:
-        return share(self.client, array)
+    def share(self, value: Any) -> Any:
+        return share(self.client, value)
 
 
-def share(client: Any, array: np.ndarray) -> Any:
-    """Send `array` as a task: unlike scattered data, that survives a worker's death."""
+def share(client: Any, value: Any) -> Any:
+    """Send `value` as a task: unlike scattered data, that survives a worker's death."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(np.asarray, array, pure=False)
+        return client.submit(copy, value, pure=False)
 
 
 def reduce_in_pairs(
@@ -222,7 +225,7 @@ def _assemble(start: int, stop: int, n: int, *pieces: tuple[Piece, Piece]) -> Li
 
 def _survey(listed: Listed) -> tuple[bool, int, int]:
     """Whether every arc has an equal mirror, how many have any, and the repeats."""
-    (start, outward), (_, inward), merged = listed
+    (start, outward, _), (_, inward, _), merged = listed
     mutual = outward.astype(bool).multiply(inward.astype(bool)).nnz
     mirrored = mutual == outward.nnz == inward.nnz and equal_up_to_rounding(
         outward.data, inward.data
@@ -231,11 +234,16 @@ def _survey(listed: Listed) -> tuple[bool, int, int]:
 
 
 def _symmetrize(listed: Listed, directed: bool, once: bool) -> Block:
-    (start, outward), (_, inward), _ = listed
+    (start, outward, _), (_, inward, _), _ = listed
+    if directed:
+        both = outward + 1j * inward  # one pattern, with the two directions kept apart
+        total = both.data.real + both.data.imag
+        weights = sp.csr_array((total, both.indices, both.indptr), both.shape)
+        return Block(start, weights, (both.data.real / total).astype(np.float16))
     weights = outward + inward
     if once:
         weights.data /= 2
-    elif not directed:  # an undirected loop counts once
+    else:  # an undirected loop counts once
         rows = np.repeat(np.arange(start, start + weights.shape[0]), np.diff(weights.indptr))
         weights.data[rows == weights.indices] /= 2
     return Block(start, weights)

@@ -1,9 +1,13 @@
-"""The linear system of a graph in blocks. Its only step on the cluster is a product with W."""
+"""The linear system of a graph in blocks. It needs nothing but products with W."""
+
+from typing import Any
 
 import numpy as np
 
+from ..linalg.csr import Csr
 from ..linalg.jacobi import improve_by_jacobi
-from ..linalg.lanes import new_block
+from ..linalg.lanes import as_block, new_block
+from ..linalg.system import LocalSystem
 from .blocks import Block, Blocks
 
 
@@ -25,7 +29,15 @@ class ClusterSystem:
         ]
         return product
 
-    improve = improve_by_jacobi
+    def improve(
+        self, x: np.ndarray, alpha: float, r: np.ndarray, norms: np.ndarray, goal: np.ndarray
+    ) -> None:
+        if len(self._blocks.futures) > 1:
+            improve_by_jacobi(self, x, alpha, r, norms, goal)
+            return
+        # One worker has all the rows, and spares us a round trip for each iteration.
+        problem = self._blocks.share((self._nodes, self.degrees, alpha, r, norms, goal))
+        x += self._blocks.results(_solve, problem)[0]
 
     def part(self, nodes: np.ndarray) -> "ClusterSystem":
         return ClusterSystem(
@@ -38,6 +50,14 @@ class ClusterSystem:
         """All the allowed nodes, since a product costs the same for any number of them."""
         nodes = np.concatenate([sources, np.setdiff1d(np.flatnonzero(allowed), sources)])
         return nodes, (np.arange(len(nodes)) >= len(sources)).astype(int)
+
+
+def _solve(block: Block, problem: tuple[Any, ...]) -> np.ndarray:
+    nodes, degrees, alpha, r, norms, goal = problem
+    matrix, x = Csr.from_scipy(block.weights), new_block(*r.shape)
+    system = LocalSystem(matrix if nodes is None else matrix.induced(nodes), degrees)
+    system.improve(x, alpha, as_block(r), norms, goal)
+    return x
 
 
 def _times(block: Block, vectors: np.ndarray) -> np.ndarray:

@@ -97,7 +97,7 @@ class Prediction(Mapping[Hashable, Any]):
         """Where `nodes` are in ``graph.nodes``."""
         return np.arange(len(self)) if self._rows is None else self._rows
 
-    @property
+    @cached_property
     def method(self) -> dict[str, Any]:
         """The ``name`` of the function, and what it was given or chose."""
         return self.model.describe()
@@ -109,7 +109,11 @@ class Prediction(Mapping[Hashable, Any]):
 
     @cached_property
     def tied(self) -> frozenset[Hashable]:
-        """The nodes whose best classes are level. They take the first of those in `classes`."""
+        """The nodes whose best classes are level.
+
+        They take the first of those in `classes`. From `classify`, where the names of the classes
+        play no part, they take the class whose first seed comes first by name.
+        """
         return frozenset(self.graph.names(self.positions[self.outcome.tied]))
 
     @property
@@ -248,6 +252,11 @@ class Prediction(Mapping[Hashable, Any]):
             f"{len(self.classes):,} classes, {len(self.model.seeds.nodes):,} seeds, "
             f"{np.count_nonzero(self.class_index < 0):,} unreachable>"
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # `method` may need edges that a pickle leaves on their cluster. The rest is derived.
+        kept = "model", "graph", "classes", "class_index", "is_seed", "outcome", "method", "_rows"
+        return {name: getattr(self, name) for name in kept}
 
     def _repr_html_(self) -> str:
         return as_html(self, self._findings())

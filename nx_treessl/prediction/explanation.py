@@ -144,7 +144,7 @@ def _in_words(
 
 
 def _phrase(what: str, log_odds: float) -> str:
-    strength = " (strongly)" if log_odds > _STRONG else " (slightly)" * (log_odds < _WEAK)
+    strength = " (strongly)" if log_odds > _STRONG else " (slightly)" if log_odds < _WEAK else ""
     return _QUOTED.sub(r"“\2”", what) + strength
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..graph import PreparedGraph
+from ..keys import node_keys
 from ..labels import Seeds
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
@@ -94,7 +95,7 @@ class Model(ABC):
         """The class that each seed gets when its own label is hidden, and how surely."""
         seeds = self.seeds
         groups = seeds.groups(self.graph.component)
-        fold = deal_folds(groups, _DISPUTE_FOLDS, seeds.nodes, 0)
+        fold = deal_folds(groups, _DISPUTE_FOLDS, node_keys(self.graph)[seeds.nodes], 0)
         fold[np.bincount(groups)[groups] == 1] = -1
         opinion, sureness = seeds.labels.copy(), np.zeros(len(fold))
         for number in np.unique(fold[fold >= 0]):

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pickle
 import signal
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +17,9 @@ from graphs import first_of_each, planted, share_right
 
 import nx_treessl as ts
 from nx_treessl.cli import main
+from nx_treessl.links import views_of
 
+pytestmark = pytest.mark.slow
 G, TRUTH = planted([50, 40, 30], 0.25, 0.02)
 LABELS = first_of_each(TRUTH, 6)
 
@@ -72,6 +75,53 @@ def test_the_cluster_gives_one_machine_s_classes(client, kind, name):
     np.testing.assert_allclose(found.scores, expected.scores, rtol=1e-4)
 
 
+@pytest.mark.parametrize("kind", ["plain", "directed"])
+def test_classify_on_the_cluster_is_one_machine_s(client, kind):
+    table, features = edge_table(kind), None
+    if kind == "plain":
+        features = pd.DataFrame({"size": np.random.default_rng(0).normal(list(TRUTH.values()))})
+    local, remote = (
+        ts.classify(ts.prepare(edges), first_of_each(TRUTH, 2), features=features, seed=0)
+        for edges in (table, in_parts(table))
+    )
+    np.testing.assert_allclose(remote.scores, local.scores, atol=0.01)
+    assert remote.expected_accuracy == pytest.approx(local.expected_accuracy, abs=0.01)
+    assert remote.suggest(3) == local.suggest(3)
+    assert remote.explain(7).label == local[7]
+    assert "left_out" not in remote.method
+    if kind == "directed":
+        evaluation = ts.evaluate(remote.graph, remote.seeds, seed=0)
+        assert evaluation.expected_accuracy == remote.expected_accuracy
+
+    kept = pickle.loads(pickle.dumps(remote))
+    assert (kept, kept.method) == (remote, remote.method)
+    assert kept.apply(table, features=features) == local
+    with pytest.raises(ts.InputError, match="stayed on their cluster"):
+        kept.suggest()
+
+
+def test_a_graph_that_no_worker_could_hold_is_classified_by_products(client, monkeypatch):
+    monkeypatch.setattr("nx_treessl.cluster.MOST_ENTRIES", 0)
+    prediction = ts.classify(ts.prepare(in_parts(edge_table())), first_of_each(TRUTH, 1), seed=0)
+    assert prediction.method["left_out"] == ["the graph's triangles"]
+    assert np.mean([prediction[v] == TRUTH[v] for v in TRUTH]) > 0.8
+
+
+def test_the_links_in_blocks_are_those_of_one_machine(client):
+    table = edge_table("directed")
+    table["weight"] **= 12  # so wide that they are narrowed
+    local, remote = (views_of(ts.prepare(edges)) for edges in (table, in_parts(table)))
+    values, nodes = np.random.default_rng(0).random((122, 3), np.float32), np.arange(5)
+    for ours, theirs in ((local.plain, remote.plain), (local.sharp, remote.sharp)):
+        np.testing.assert_allclose(theirs.total(values), ours.total(values), rtol=1e-3)
+    arcs = table[["source", "target"]].drop_duplicates()
+    local, remote = (views_of(ts.prepare(edges)) for edges in (arcs, in_parts(arcs)))
+    for ours, theirs in zip(local.directions, remote.directions, strict=True):
+        np.testing.assert_allclose(theirs.mean(values), ours.mean(values), rtol=1e-3)
+        sent = (links.sent_from(nodes, values) for links in (ours, theirs))
+        np.testing.assert_allclose(*sent, rtol=0.1)
+
+
 def test_far_nodes(client):
     table = pd.DataFrame({"source": range(79), "target": range(1, 80)})
     prediction = ts.generalized_ssl(ts.prepare(in_parts(table)), {0: "a", 79: "b"}, alpha=0.3)
@@ -101,10 +151,9 @@ def test_the_trees_are_minimum_and_as_accurate(client):
 def test_what_cannot_run_there_says_so(client):
     graph = ts.prepare(in_parts(edge_table()))
     for call in (
-        lambda: ts.classify(graph, LABELS),
         lambda: ts.tree_ensemble_predict(graph, LABELS, tree="spt"),
         lambda: ts.select_seeds(graph, 2),
-        lambda: ts.suggest_nodes(graph, {}),
+        lambda: ts.find_communities(graph),
         lambda: ts.kernel_diagonal(graph),
         graph.to_networkx,
     ):
@@ -122,11 +171,11 @@ def test_a_bad_weight_names_its_edge(client):
 def test_the_command_line(client, here):
     in_parts(edge_table()).to_parquet(here / "parts")
     ts.write_labels(LABELS, "labels.csv")
-    line = ["classify", "parts", "--labels", "labels.csv", "--output"]
+    line = ["classify", "parts", "--labels", "labels.csv", "--seed", "0", "--output"]
     assert main([*line, "remote.csv", "--scheduler", client.scheduler.address]) == 0
-    assert main([*line, "local.csv", "--method", "generalized"]) == 0
+    assert main([*line, "local.csv"]) == 0
     pd.testing.assert_frame_equal(
-        *(pd.read_csv(Path(name)) for name in ("remote.csv", "local.csv")), atol=1e-4
+        *(pd.read_csv(Path(name)) for name in ("remote.csv", "local.csv")), atol=0.01
     )
 
 
