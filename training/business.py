@@ -12,7 +12,7 @@ _SORTS = {"age": 3, "amount": 3, "hour": 1, "count": 2, "flag": 3, "category": 3
 
 
 def business_table(n, cause, n_classes, noise, rng):
-    """A DataFrame and its classes. `noise` is about 0.1 for a clear class and 1.5 for a vague one."""
+    """A DataFrame and its classes. `noise` is 0.1 for a clear class and 1.5 for a vague one."""
     width, n_factors = rng.integers(6, 26), rng.integers(2, 6)
     shares = np.sort(rng.dirichlet(np.full(n_classes, 2.5)) + 0.1 / n_classes)
     shares /= shares.sum()
@@ -51,7 +51,7 @@ def threshold_graph(name, n, source, n_classes, noise, rng):
     if source == "around":
         degrees, own = arcs.sum(axis=1), _ranks(table.iloc[:, :2].ffill().bfill(), rng)
         means = arcs @ table.iloc[:, :2].fillna(0).to_numpy() / np.maximum(degrees, 1)[:, None]
-        ranks = np.c_[own, rankdata(np.c_[means, degrees], axis=0) / n]
+        ranks = np.c_[own, rankdata(np.c_[means, degrees], axis=0) / (n + 1)]
         classes = _classes(ranks, "rules", np.bincount(classes) / n, noise, rng)
     return Labelled(name, arcs, classes, features=table)
 

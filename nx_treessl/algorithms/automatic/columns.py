@@ -1,5 +1,8 @@
 """Which of a node's columns or words speak for its class."""
 
+from collections import defaultdict
+from collections.abc import Mapping
+
 import numpy as np
 import scipy.sparse as sp
 
@@ -37,3 +40,12 @@ def telling_columns(features: Features, margins: np.ndarray, node: int) -> dict[
         for column in strongest.tolist()
         if abs(parts[column]) >= _NEGLIGIBLE
     }
+
+
+def strongest_first(phrases: Mapping[str, float]) -> dict[str, float]:
+    """With the part of a bare value, "age is 42", added to that of "age is 42, above 35"."""
+    fuller = {phrase.rpartition(", ")[0]: phrase for phrase in phrases}
+    parts: dict[str, float] = defaultdict(float)
+    for phrase, part in phrases.items():
+        parts[fuller.get(phrase, phrase)] += float(part)
+    return dict(sorted(parts.items(), key=lambda item: -abs(item[1])))

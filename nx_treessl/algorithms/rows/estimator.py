@@ -4,33 +4,30 @@ import warnings
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import (
-    check_consistent_length,
-    check_is_fitted,
-    column_or_1d,
-    validate_data,
-)
+from sklearn.utils.validation import check_consistent_length, column_or_1d
 
-from ...convert import is_instance
-from ...graph import Nodes
+from ...features import Features
 from ...labels import is_missing
-from ...runtime.checks import check_integer
 from ...runtime.errors import InputError
+from ...runtime.tensors import from_tensor
+from ...tables.formats.cells import is_number
 from ..automatic import classify
-from .graph import join_nearest
-from .neighbours import nearest
-from .space import Space
+from ..automatic.classifier import Classifier
+from ..automatic.evidence.forest import OwnTrees
+from .base import RowsEstimator
+from .extension import Extension
+from .table import row_keys
 
-_NEARNESS = 3  # a new row's k-th neighbour counts exp(−3) times as much as an equal row would
 
-
-class GraphClassifier(ClassifierMixin, BaseEstimator):
+class GraphClassifier(ClassifierMixin, RowsEstimator):
     """Learn from a few labelled rows and many unlabelled ones, as a scikit-learn estimator.
 
     It joins the rows as `similarity_graph` does, and calls `classify` with the rows as features
-    too. A new row takes the probabilities of its nearest rows.
+    too, so it weighs trees, linear models and clusters by how well each predicts hidden labels.
+    A new row is scored by the same trees, weights and calibration, whatever rows come with it.
 
     Parameters
     ----------
@@ -60,38 +57,39 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
     ([0, 0, 0, 1, 1, 1], [1])
     """
 
-    def __init__(
-        self, random_state: Any = None, *, n_neighbors: int = 10, metric: str = "euclidean"
-    ) -> None:
-        self.random_state, self.n_neighbors, self.metric = random_state, n_neighbors, metric
-
     def fit(self, X: Any, y: Any) -> "GraphClassifier":
         """Fit to all the rows, labelled or not.
 
         Parameters
         ----------
-        X : DataFrame, array or sparse array
-            The rows. A DataFrame may hold numbers, categories, text, lists and gaps.
+        X : table, array, sparse array or list of str
+            The rows. A table, of pandas, polars or Arrow, may hold numbers, dates, categories,
+            text, lists and gaps.
         y : array
-            Each row's class, with −1, None or NaN for unlabelled.
+            Each row's class, with None, NaN or "" for unlabelled. So is −1, unless the classes
+            are numbers and some rows have such a gap.
         """
         if y is None:
             raise InputError("GraphClassifier requires y to be passed, but the target y is None")
-        X = self._checked(X, reset=True)
-        self.classes_, labels = _encoded(column_or_1d(y, warn=True))
-        check_consistent_length(X, labels)
-        self._space = Space(self.metric, rescale=True)
-        self._points = self._space.fit_transform(X)
-        k = check_integer("n_neighbors", self.n_neighbors, 1)
-        graph = join_nearest(Nodes(range(len(labels))), self._points, k, None)
-        seeds = {row: label for row, label in enumerate(labels.tolist()) if label >= 0}
-        prediction = classify(graph, seeds, features=X, seed=self.random_state)
-        known = (prediction.class_index >= 0)[:, None]
-        self.label_distributions_ = np.where(
-            known, prediction.scores, prediction.scores.mean(axis=0)
-        )
-        self.label_distributions_ /= self.label_distributions_.sum(axis=1, keepdims=True)
-        self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
+        X, y = self._checked(X, reset=True), _as_column(y)
+        check_consistent_length(X, y)
+        self.classes_, labels = _encoded(y)
+        graph, features, order = self._fit_rows(X, _unnamed(labels, row_keys(X)), numeric=False)
+        labels = labels[order]
+        seeds = {graph.nodes[at]: labels[at] for at in np.flatnonzero(labels >= 0).tolist()}
+        prediction = classify(graph, seeds, features=features, seed=self.random_state)
+        model = prediction.model
+        assert isinstance(model, Classifier)
+        self._columns, self._forecast = model.columns, model.fitted.forecast
+        self._trees = OwnTrees.of(model.fitted.learnt, model.fitted.weights)
+        rest = model.logits - model.tables.weighed(self._trees.weights)
+        self._rest = Extension.fit(features, rest)
+
+        logits = self._near.mean_of_equals(model.logits, labels < 0)
+        chances = self._probabilities(logits, features)
+        chances[labels >= 0] = np.eye(len(self.classes_))[labels[labels >= 0]]
+        self.label_distributions_ = chances[np.argsort(order)]
+        self.transduction_ = self._likeliest(self.label_distributions_)
         self.expected_accuracy_ = prediction.expected_accuracy
         return self
 
@@ -100,56 +98,98 @@ class GraphClassifier(ClassifierMixin, BaseEstimator):
 
         Parameters
         ----------
-        X : DataFrame, array or sparse array
+        X : table, array, sparse array or list of str
             Rows with the columns of those that were fitted.
         """
-        check_is_fitted(self)
-        queries = self._space.transform(self._checked(X, reset=False))
-        squares, near = nearest(
-            self._points, min(self.n_neighbors, len(self.transduction_)), queries
-        )
-        weights = np.exp(-_NEARNESS * squares / np.maximum(squares[:, -1:], 1e-300))
-        weights /= weights.sum(axis=1, keepdims=True)
-        return np.asarray(np.einsum("ij,ijk->ik", weights, self.label_distributions_[near]))
+        features = self._encoded(X)
+        logits = self._extended(self._rest, features) + self._trees.logits(features)
+        return self._probabilities(logits, features)
 
     def predict(self, X: Any) -> np.ndarray:
         """The likeliest class of each row.
 
         Parameters
         ----------
-        X : DataFrame, array or sparse array
+        X : table, array, sparse array or list of str
             Rows with the columns of those that were fitted.
         """
-        choice = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[choice])
+        return self._likeliest(self.predict_proba(X))
 
-    def _checked(self, X: Any, reset: bool) -> Any:
-        if is_instance(X, "pandas", "DataFrame"):
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return X.set_axis(range(len(X))).rename_axis("row")
-        return validate_data(
-            self, X, reset=reset, accept_sparse="csr", ensure_all_finite="allow-nan"
-        )
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the labelled rows whose class is predicted, or NaN if none is labelled.
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.allow_nan = True
-        return tags
+        Parameters
+        ----------
+        X : table, array, sparse array or list of str
+            Rows with the columns of those that were fitted.
+        y : array
+            Each row's class, with gaps as in `fit`.
+        sample_weight : array, optional
+            How much each row counts.
+        """
+        predicted, y = self.predict(X), _as_column(y)
+        check_consistent_length(predicted, y, sample_weight)
+        given = ~_are_gaps(y) & (~_are_minus_one(y) | _are_minus_one(self.classes_).any())
+        if not given.any():
+            return np.nan
+        weights = None if sample_weight is None else np.asarray(sample_weight)[given]
+        truth, predicted = (np.array(c[given].tolist()) for c in (y, predicted))
+        return float(accuracy_score(truth, predicted, sample_weight=weights))
+
+    def _probabilities(self, logits: np.ndarray, features: Features) -> np.ndarray:
+        chances = self._forecast.calibration.probabilities(logits.T).T
+        if self._space.is_cosine:  # such as a text with no known word
+            chances[~features.reduced.known] = self._forecast.base_rates
+        return np.asarray(chances[:, self._columns])
+
+    def _likeliest(self, chances: np.ndarray) -> np.ndarray:
+        """Ties go by the model's order of the classes, on which their names have no bearing."""
+        order = np.argsort(self._columns)
+        return np.asarray(self.classes_[order[chances[:, order].argmax(axis=1)]])
+
+
+def _as_column(y: Any) -> np.ndarray:
+    """NumPy alone would turn a NaN among texts into the text "nan"."""
+    cells = np.asarray(y := from_tensor(y))
+    if cells.dtype.kind in "US" and not isinstance(y, np.ndarray):
+        cells = np.asarray(y, object)
+    return np.asarray(column_or_1d(cells, warn=True))
+
+
+def _are_gaps(y: np.ndarray) -> np.ndarray:
+    if y.dtype.kind in "biuf":
+        return np.asarray(np.isnan(y))
+    return np.array([is_missing(cell) or not str(cell).strip() for cell in y.tolist()], bool)
+
+
+def _are_minus_one(y: np.ndarray) -> np.ndarray:
+    return np.array([not is_missing(cell) and cell in (-1, "-1") for cell in y.tolist()], bool)
 
 
 def _encoded(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The classes, and each row's place among them or −1."""
-    given = np.array([not is_missing(label) for label in y.tolist()], bool)
-    marked = np.array([label in (-1, "-1") for label in y[given].tolist()], bool)
-    if len(set(y[given][~marked].tolist())) == 1 and marked.any():
+    gaps, marked = _are_gaps(y), _are_minus_one(y)
+    others = set(y[~gaps & ~marked].tolist())
+    if gaps.any() and all(is_number(str(label)) for label in others):
+        marked[:] = False  # one of a scale, such as −1, 0 and 1
+    elif len(others) == 1 and marked.any():
         warnings.warn("the labels are −1 and one other, so −1 is taken as a class", stacklevel=3)
-    else:
-        given[given] = ~marked
+        marked[:] = False
+    given = ~gaps & ~marked
     values = np.array(y[given].tolist()) if y.dtype == object else y[given]
-    check_classification_targets(values)
+    with warnings.catch_warnings():  # that most labels differ is usual where they are few
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        check_classification_targets(values)
     classes, places = np.unique(values, return_inverse=True)
     if len(classes) < 2:
         raise InputError(f"two classes must have labels, but these have {len(classes)} class")
     labels = np.full(len(y), -1)
     labels[given] = places
     return classes.astype(y.dtype), labels
+
+
+def _unnamed(labels: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The classes numbered by the `keys` of their rows and not by name, with NaN for none."""
+    totals = np.zeros(labels.max() + 2, np.uint64)
+    np.add.at(totals, labels, keys)
+    return np.append(totals[:-1].argsort().argsort(), np.nan)[labels]

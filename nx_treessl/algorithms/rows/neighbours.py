@@ -1,85 +1,92 @@
-"""The nearest rows: exactly where that is quick, and otherwise nearly all of them."""
+"""Which rows are near which, with equal rows counted once."""
 
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ...runtime.progress import tracked
+from ...runtime.memory import require_memory
+from .search import NeighbourIndex
+from .table import copy_numbers, row_keys
 
-_EXACT_ROWS = 20_000  # a few seconds of exact search
-_TREE_COLUMNS = 8  # with so few, a k-d tree is exact and quick at any size
-_RECALL, _TRIAL_QUERIES = 0.97, 1000
-_CELLS_RECALL = 0.98  # of the nearest rows should lie in the cells that are searched
-_ROWS_PER_CELL = 800
-_SHORTLISTS = (
-    4,
-    8,
-    16,
-    32,
-    64,
-)  # times k, ranked by compressed rows before the true distances decide
-_TRAINING_ROUNDS, _TRAINING_ROWS = 6, 50  # of k-means; and for each of its centres
-_BATCH = 20_000
+_FAINTEST = 1e-30  # an outlier keeps its edges, which exp would round to nothing
+_UNRELATED = 2 - 1e-4  # the squared distance of rows of length 1 that have nothing in common
+_NEARNESS = 3  # a new row's k-th neighbour counts exp(−3) times as much as an equal row would
 
 
-def nearest(points: Any, k: int, queries: Any = None) -> tuple[np.ndarray, np.ndarray]:
-    """Squared distances to the `k` nearest `points`, and which they are, nearest first.
+class Neighbourhoods:
+    """The `k` nearest of `points`, for each of them or for new ones.
 
-    Without `queries`, those of each point itself, which is not its own neighbour.
+    With `is_cosine` they have length 1, or are 0 and then near nothing.
     """
-    if not sp.issparse(points):  # the search loses digits far from the origin
-        centre = points.mean(axis=0)
-        points, queries = points - centre, None if queries is None else queries - centre
-        if queries is None and len(points) > _EXACT_ROWS and points.shape[1] > _TREE_COLUMNS:
-            return _approximate(np.float32(points / np.abs(points).max()), k, np.abs(points).max())
-    from sklearn.neighbors import NearestNeighbors
 
-    distances, found = NearestNeighbors(n_neighbors=k, n_jobs=-1).fit(points).kneighbors(queries)
-    return distances**2, found
+    def __init__(self, points: Any, k: int, is_cosine: bool) -> None:
+        n = points.shape[0]
+        self.k, self._is_cosine = min(k, n - 1), is_cosine
+        require_memory(100 * n * self.k, f"{self.k:,} neighbours for each of {n:,} rows", "lower k")
+        placed = self._placed(points)
+        # The distinct points stay in the order of their first rows, which decides between ties.
+        _, firsts, value = np.unique(row_keys(points[placed]), True, True)
+        value = np.argsort(np.argsort(firsts))[value]
+        self._members = sp.csr_array((np.ones(len(placed)), (value, placed)), (len(firsts), n))
+        self._index = (
+            NeighbourIndex(points[placed[np.sort(firsts)]], k + 1) if len(placed) else None
+        )
+
+    def links(self, gamma: float | None = None) -> tuple[sp.coo_array, float]:
+        """The upper triangle of the weights exp(−distance² / γ), and γ."""
+        n, rows, start = self._members.shape[1], self._members.indices, self._members.indptr
+        if self._index is None:
+            return sp.coo_array((n, n)), gamma or 1.0
+        copies = np.diff(start)
+        squares, near = self._index.search(self._index.points)
+        others = np.argsort(near == np.arange(len(near))[:, None], axis=1, kind="stable")[:, :-1]
+        squares, near = (np.take_along_axis(table, others, axis=1) for table in (squares, near))
+        gamma = gamma or _usual_square(squares, copies[near], self.k, copies)
+        weights = np.maximum(np.exp(-squares / gamma), _FAINTEST) * self._related(squares)
+        # Each copy of a point takes a different copy of each near point, and its own next copies.
+        value = np.arange(len(copies)).repeat(copies)
+        turn, ahead = copy_numbers(value)[:, None], np.arange(1, min(self.k, copies.max() - 1) + 1)
+        near, own = near[value], value[:, None]
+        ends = np.c_[start[near] + turn % copies[near], start[own] + (turn + ahead) % copies[own]]
+        weights = np.c_[weights[value], ahead < copies[own]]
+        kept = weights > 0
+        arcs = sp.csr_array((weights[kept], (rows[kept.nonzero()[0]], rows[ends[kept]])), (n, n))
+        return sp.triu(arcs.maximum(arcs.T), 1, format="coo"), gamma
+
+    def mean_near(self, queries: Any, values: np.ndarray) -> np.ndarray:
+        """For each query, a weighted mean of the `values` of its nearest rows; 0 if it has none."""
+        means, placed = np.zeros((queries.shape[0], values.shape[1])), self._placed(queries)
+        if self._index is None or not len(placed):
+            return means
+        squares, near = self._index.search(queries[placed])
+        weights = np.exp(-_NEARNESS * squares / np.maximum(squares[:, -1:], 1e-300))
+        weights *= self._related(squares)
+        starts = np.arange(len(placed) + 1) * near.shape[1]
+        shape = len(placed), self._members.shape[0]
+        mixer = sp.csr_array((weights.ravel(), near.ravel(), starts), shape)
+        counts = mixer @ np.diff(self._members.indptr)
+        means[placed] = mixer @ (self._members @ values) / np.maximum(counts, 1e-300)[:, None]
+        return means
+
+    def mean_of_equals(self, values: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """`values`, rows × any, with equal rows `among` those marked given their mean."""
+        members = sp.csr_array(self._members * among)
+        means = members.T @ (members @ values / np.maximum(members.sum(axis=1), 1)[:, None])
+        return np.where(members.sum(axis=0)[:, None] > 0, means, values)
+
+    def _placed(self, points: Any) -> np.ndarray:
+        if self._is_cosine:
+            return np.flatnonzero(abs(points).sum(axis=1))
+        return np.arange(points.shape[0])
+
+    def _related(self, squares: np.ndarray) -> np.ndarray:
+        return np.asarray(squares < (_UNRELATED if self._is_cosine else np.inf))
 
 
-def _approximate(points: Any, k: int, unit: float) -> tuple[np.ndarray, np.ndarray]:
-    import faiss
-
-    n, points = len(points), np.ascontiguousarray(points)
-    index = _tuned_index(faiss, points, k)
-    starts = range(0, n, _BATCH)
-    searches = (index.search(points[at : at + _BATCH], k + 1) for at in starts)
-    parts = tracked("Finding neighbours", searches, len(starts))
-    squares, found = map(np.concatenate, zip(*parts, strict=True))
-    if len(short := np.flatnonzero(found[:, -1] < 0)):  # their cells held too few rows
-        squares[short], found[short] = faiss.knn(points[short], points, k + 1)
-    others = np.argsort(found == np.arange(n)[:, None], axis=1, kind="stable")[:, :k]
-    squares, found = (np.take_along_axis(table, others, axis=1) for table in (squares, found))
-    return np.maximum(squares, 0).astype(np.float64) * unit**2, found
-
-
-def _tuned_index(faiss: Any, points: np.ndarray, k: int) -> Any:
-    """An inverted file, searched as widely as a trial on some rows shows that it must be."""
-    (n, width), rng = points.shape, np.random.default_rng(0)
-    cells = n // _ROWS_PER_CELL
-    training = points[rng.permutation(n)[: max(_TRAINING_ROWS * cells, 10_000)]]
-    trial = points[rng.choice(n, _TRIAL_QUERIES, replace=False)]
-    squares, true_nearest = faiss.knn(trial, points, k + 1)
-
-    plain = faiss.index_factory(width, f"IVF{cells},Flat")
-    plain.cp.niter = _TRAINING_ROUNDS
-    plain.train(training)
-    centres = plain.quantizer
-    turn_of_cell = centres.search(trial, cells)[1].argsort(axis=1)
-    homes = centres.assign(points[true_nearest[:, 1:].ravel()], 1).reshape(len(trial), k)
-    plain.nprobe = 1 + int(np.quantile(np.take_along_axis(turn_of_cell, homes, 1), _CELLS_RECALL))
-
-    compressed = faiss.IndexIVFPQFastScan(centres, width, cells, width, 4)  # 4 bits for a number
-    compressed.nprobe, compressed.pq.cp.niter = plain.nprobe, _TRAINING_ROUNDS
-    refined = faiss.IndexRefineFlat(compressed)
-    refined.referenced_objects.append(plain)  # which owns the centres
-    refined.train(training)
-    refined.add(points)
-    for shortlist in _SHORTLISTS:
-        refined.k_factor = shortlist
-        if np.mean(refined.search(trial, k + 1)[0][:, 1:] <= squares[:, -1:] * 1.0001) >= _RECALL:
-            return refined
-    plain.add(points)  # clusters so tight that compression cannot tell their rows apart
-    return plain
+def _usual_square(squares: np.ndarray, sizes: np.ndarray, k: int, copies: np.ndarray) -> float:
+    """The mean squared distance at which a row has `k` rows around it that differ from it."""
+    if not squares.size:
+        return 1.0
+    reach = np.minimum((sizes.cumsum(axis=1) < k).sum(axis=1), squares.shape[1] - 1)
+    return float(np.average(squares[np.arange(len(squares)), reach], weights=copies)) or 1.0

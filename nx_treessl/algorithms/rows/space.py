@@ -1,83 +1,82 @@
 """The points that stand for a table's rows, between which distances are measured."""
 
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
 
-from ...features.embedding import embed
-from ...features.encoders import in_one_unit
-from ...features.table import TableEncoder
+from ...features import Features
 from ...runtime.checks import check_choice
 from ...runtime.errors import InputError
 
 METRICS = ("euclidean", "cosine")
 
-
-class Space:
-    """Fitted to one table, it then places other rows in the same way.
-
-    Numbers in one unit are taken as they are, and so is any complete array unless `rescale`.
-    Other tables are encoded as features are.
-    """
-
-    def __init__(self, metric: str, rescale: bool = False) -> None:
-        self._is_cosine = check_choice("metric", metric, METRICS) == "cosine"
-        self._rescale = rescale
-        self._encoder: TableEncoder | None = None
-        self._axes: np.ndarray | None = None
-        self.report: dict[Any, str] = {}
-
-    def fit_transform(self, table: Any) -> Any:
-        if self._needs_encoding(table):
-            self._encoder = TableEncoder()
-            table = self._encoder.fit_transform(table)
-            self.report = self._encoder.report
-            if not table.shape[1]:
-                uses = "; ".join(
-                    f"{name!r} is {use}" for name, use in list(self.report.items())[:8]
-                )
-                raise InputError(f"no column tells the rows apart: {uses}")
-            if sp.issparse(table):  # distances between rows of rare words are mostly noise
-                self._axes = embed(table).axes
-                self._is_cosine |= self._encoder.is_one_block
-        return self._placed(table)
-
-    def transform(self, table: Any) -> Any:
-        return self._placed(table if self._encoder is None else self._encoder.transform(table))
-
-    def _needs_encoding(self, table: Any) -> bool:
-        if sp.issparse(table):
-            return self._rescale or not np.isfinite(table.data).all()
-        is_frame = hasattr(table, "columns")
-        if is_frame and not _has_only_measures(table):
-            return True
-        values = np.asarray(table)
-        if not np.isfinite(values).all():
-            return True
-        return (is_frame or self._rescale) and not in_one_unit(values.astype(np.float32))
-
-    def _placed(self, rows: Any) -> Any:
-        if self._axes is not None:
-            rows = rows @ self._axes
-        rows = (
-            sp.csr_array(rows, dtype=np.float64) if sp.issparse(rows) else np.asarray(rows, float)
-        )
-        if not np.isfinite(rows.data if sp.issparse(rows) else rows).all():
-            raise InputError("these rows have missing or infinite values, and the first had none")
-        if not self._is_cosine:
-            return rows
-        from sklearn.preprocessing import normalize
-
-        return normalize(rows)
+# Columns are in one unit if the widest is within so many times a narrow one. An array is more
+# often prepared, as principal components are, whose widths differ on purpose.
+_COMPARABLE, _COMPARABLE_IF_PREPARED = 5, 30
+_LOST = 1e-3  # of a row of length 1; where a projection leaves less, that is rounding
 
 
-def _has_only_measures(table: Any) -> bool:
-    from ...features.cells import interpret
+class Space(NamedTuple):
+    """Numbers in one unit are taken as they are, and other rows as `classify` encodes them."""
 
-    return all(
-        isinstance(cells.dtype, np.dtype)
-        and cells.dtype.kind in "biuf"
-        and interpret(name, cells)[0] in ("number", "constant")
-        for name, cells in table.items()
-    )
+    is_cosine: bool
+    means: np.ndarray | None  # of numbers that are taken as they are, for their gaps
+
+    @classmethod
+    def fit(cls, features: Features, metric: str) -> Self:
+        encoder, cosine = features.encoder, is_cosine(metric)
+        if not encoder.parts:
+            uses = (f"{name!r} is {use}" for name, use in list(encoder.report.items())[:8])
+            raise InputError(f"no column tells the rows apart: {'; '.join(uses)}")
+        if sp.issparse(features.matrix):
+            return cls(cosine or encoder.is_one_block, None)
+        numbers, uses_ = features.values[None], set(encoder.report.values())
+        if {use for use in uses_ if not use.startswith("passed")} != {"number"}:
+            return cls(cosine, None)
+        is_plain = not sp.issparse(numbers) and _in_one_unit(numbers, _COMPARABLE)
+        return cls(cosine, numbers.mean(axis=0, dtype=float) if is_plain else None)
+
+    def points(self, features: Features) -> Any:
+        rows = features.matrix
+        if self.means is not None:
+            numbers = features.values[None]
+            numbers = numbers.toarray() if sp.issparse(numbers) else numbers
+            rows = np.where(np.isfinite(numbers), numbers, self.means)
+        elif sp.issparse(rows) and features.reduced.axes is not None:
+            rows = rows @ features.reduced.axes  # distances between rare words are mostly noise
+            rows[np.linalg.norm(rows, axis=1) < _LOST] = 0
+        return as_points(rows, self.is_cosine)
+
+
+def is_cosine(metric: str) -> bool:
+    return check_choice("metric", metric, METRICS) == "cosine"
+
+
+def is_prepared(matrix: Any, keeps_units: bool) -> bool:
+    """Whether a matrix can be taken as it is."""
+    if sp.issparse(matrix) or keeps_units:
+        return bool(np.isfinite(matrix.data if sp.issparse(matrix) else matrix).all())
+    return _in_one_unit(matrix, _COMPARABLE_IF_PREPARED)
+
+
+def as_points(rows: Any, cosine: bool) -> Any:
+    points = sp.csr_array(rows, dtype=float) if sp.issparse(rows) else np.asarray(rows, float, "C")
+    if not cosine:
+        return points
+    from sklearn.preprocessing import normalize
+
+    return normalize(points)
+
+
+def _in_one_unit(values: np.ndarray, comparable: float) -> bool:
+    """Whether whole columns are alike in range, as pixels are, or in spread, as z-scores are."""
+    if not np.isfinite(values).all():
+        return False
+    ranges = values.max(axis=0).astype(float) - values.min(axis=0)
+
+    def are_alike(widths: np.ndarray) -> bool:
+        narrow = np.quantile(widths[ranges > 0], 0.25, method="lower")
+        return bool(widths.max() <= comparable * narrow)
+
+    return not ranges.any() or are_alike(ranges) or are_alike(values.std(axis=0, dtype=float))

@@ -1,0 +1,73 @@
+"""What the scikit-learn estimators share: reading rows, joining them, and reaching new ones."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ...convert import is_instance
+from ...features import Features, encode_table
+from ...graph import Nodes, PreparedGraph
+from ...runtime.blas import serial_blas
+from ...runtime.checks import check_integer
+from .extension import Extension
+from .graph import graph_of
+from .neighbours import Neighbourhoods
+from .space import Space
+from .table import as_frame, copy_numbers, row_keys, take
+
+
+class Rows(NamedTuple):
+    """The fitted rows, in an order that goes by their cells alone."""
+
+    graph: PreparedGraph  # whose nodes' names do too, and with them all randomness
+    features: Features
+    order: np.ndarray  # the row of X that each node is
+
+
+class RowsEstimator(BaseEstimator):
+    """An estimator that learns on the similarity graph of its rows."""
+
+    def __init__(
+        self, random_state: Any = None, *, n_neighbors: int = 10, metric: str = "euclidean"
+    ) -> None:
+        self.random_state, self.n_neighbors, self.metric = random_state, n_neighbors, metric
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        """A DataFrame or a matrix. Unless `reset`, it must have the columns that were fitted."""
+        X = as_frame(X)
+        if is_instance(X, "pandas", "DataFrame"):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return X
+        return validate_data(
+            self, X, reset=reset, accept_sparse="csr", ensure_all_finite="allow-nan"
+        )
+
+    @serial_blas()
+    def _fit_rows(self, X: Any, y: np.ndarray, numeric: bool) -> Rows:
+        """Join the `_checked` rows. `y` has values if `numeric`, or else class numbers; or NaN."""
+        k, keys = check_integer("n_neighbors", self.n_neighbors, 1), row_keys(X)
+        order = np.lexsort((y, keys))
+        known = np.flatnonzero(~np.isnan(y[order]))
+        values = y[order][known].astype(float if numeric else int)
+        features = encode_table(take(X, order)).for_labels(known, values, numeric)
+        self._encoder, self._space = features.encoder, Space.fit(features, self.metric)
+        self._near = Neighbourhoods(self._space.points(features), k, self._space.is_cosine)
+        names = keys[order] + copy_numbers(keys[order]).astype(np.uint64)
+        return Rows(graph_of(Nodes(tuple(names.tolist())), self._near), features, order)
+
+    def _encoded(self, X: Any) -> Features:
+        """New rows, read as the fitted ones were."""
+        check_is_fitted(self)
+        return encode_table(self._checked(X, reset=False), self._encoder)
+
+    def _extended(self, extension: Extension, features: Features) -> np.ndarray:
+        """At each new row on its own: the trend, and the residuals of the nearest fitted rows."""
+        nearby = self._near.mean_near(self._space.points(features), extension.residuals)
+        return np.asarray(extension.trend(features) + nearby)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
