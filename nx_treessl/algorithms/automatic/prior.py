@@ -15,15 +15,16 @@ import numpy as np
 from .evidence import FAMILIES, Family, Source
 from .problem import Context, Problem
 
-Prior = dict[str, Any]  # as in prior.json
+# As in prior.json. A regime's "log_odds" has a slope for each of the "odds_measures". Each of its
+# "weights" has one for each of the "weight_measures", and then the spread.
+Prior = dict[str, Any]
 
 _OFF = 1e-4  # the spread of a weight that a regime holds at 0
 _OPEN = 0.05, 1.0  # the mean and spread of one that it leaves open
 KNEE = 10  # how sharply `positive` bends
-WEIGHT_CONTEXT = 5  # the weights' means depend on this many of the first measures
 # The graphs that the prior is fitted on have none of these. So each regime is offered both with
 # and without them, and this is the log-odds of without.
-_OPTIONAL: dict[Source, float] = {"relations": -1, "prior": -1}
+OPTIONAL: dict[Source, float] = {"relations": -1, "prior": -1}
 
 
 class Regime(NamedTuple):
@@ -73,14 +74,10 @@ def load_prior() -> Prior:
 
 def checked_prior(prior: Prior) -> Prior:
     """Refuse a prior that was fitted for other measures, regimes or families than the code's."""
-    names = {
-        "measures": list(Context._fields),
-        "weight_terms": [*Context._fields[:WEIGHT_CONTEXT], "spread"],
-        "regimes": [regime.name for regime in REGIMES],
-    }
-    for part, expected in names.items():
-        if list(prior[part]) != expected:
-            raise ValueError(f"the prior's {part} are {list(prior[part])}, not {expected}")
+    if strays := {*prior["odds_measures"], *prior["weight_measures"]} - {*Context._fields}:
+        raise ValueError(f"the context has no measures {sorted(strays)}")
+    if list(prior["regimes"]) != [regime.name for regime in REGIMES]:
+        raise ValueError(f"the prior is for other regimes: {list(prior['regimes'])}")
     for regime in REGIMES:
         fitted = prior["regimes"][regime.name]["weights"].keys()
         weighed = {name for name, family in FAMILIES.items() if regime.weighs(family)}
@@ -94,7 +91,8 @@ def checked_prior(prior: Prior) -> Prior:
 def mixture_for(prior: Prior, problem: Problem) -> Mixture:
     """The regimes that are possible with this problem's evidence, in its context."""
     families = [FAMILIES[member.family] for member in problem.members]
-    sources, measures = [family.source for family in families], np.array(problem.context)
+    sources = [family.source for family in families]
+    measures = problem.context.select(prior["weight_measures"])
     regimes = [r for r in REGIMES if r.has_holdout == problem.has_holdout]
     regimes = [r for r in regimes if r.needs <= set(sources)]
     regimes = [r for r in regimes if r.needs or r.has_holdout] or regimes
@@ -104,16 +102,17 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
         for column, family in enumerate(families):
             if family.name in fitted:
                 *slopes, spreads[row, column] = fitted[family.name]
-                means[row, column] = positive(measures[:WEIGHT_CONTEXT] @ slopes)
+                means[row, column] = positive(measures @ slopes)
             elif regime.name == "open" and family.source != "prior":
                 means[row, column], spreads[row, column] = _OPEN
-            elif regime.weighs(family) or family.source in _OPTIONAL:
+            elif regime.weighs(family) or family.source in OPTIONAL:
                 assert family.default is not None
                 means[row, column], spreads[row, column] = family.default
     shares = np.array([member.share for member in problem.members])
     means, spreads = means * shares, spreads * np.sqrt(shares)
-    log_odds = np.array([prior["regimes"][r.name]["log_odds"] for r in regimes]) @ measures
-    for source, without in _OPTIONAL.items():
+    log_odds = np.array([prior["regimes"][r.name]["log_odds"] for r in regimes])
+    log_odds = log_odds @ problem.context.select(prior["odds_measures"])
+    for source, without in OPTIONAL.items():
         if problem.has_holdout and source in sources:
             regimes, log_odds = regimes * 2, np.concatenate([log_odds, log_odds + without])
             others = np.array(sources) != source

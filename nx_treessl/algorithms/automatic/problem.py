@@ -1,5 +1,6 @@
 """What the holdout hands to the inference: plain arrays, with no graph."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,6 @@ class Context(NamedTuple):
     few_classes: float
     many_neighbours: float
     narrow_features: float
-    # The rest bear only on how likely each regime is, and on how sure to be.
     has_features: float
     features_follow_links: float
     features_agree: float
@@ -31,6 +31,9 @@ class Context(NamedTuple):
     nodes_per_label: float
     seeds_are_hubs: float
     seeds_are_remote: float = 0.0  # from each other, as suggested nodes are
+
+    def select(self, names: Iterable[str]) -> np.ndarray:
+        return np.array([getattr(self, name) for name in names])
 
 
 class Problem(NamedTuple):

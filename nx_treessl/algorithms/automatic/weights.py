@@ -55,7 +55,7 @@ def fit_weights(prior: Mixture, evidence: np.ndarray, labels: np.ndarray) -> Pos
 
     def assess(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each regime: the cost, the seeds' probabilities, and the prior's gradient."""
-        shares = _probabilities(_logits(weights, evidence), labels)
+        shares = seed_probabilities(_logits(weights, evidence), labels)
         pull = _times(precisions, weights - prior.means)
         misfit = -np.log(shares[:, labels, seeds] + 1e-30).sum(axis=1, dtype=np.float64)
         return misfit + ((weights - prior.means) * pull).sum(axis=1) / 2, shares, pull
@@ -85,11 +85,11 @@ def fit_weights(prior: Mixture, evidence: np.ndarray, labels: np.ndarray) -> Pos
 def left_out_logits(posterior: Posterior, evidence: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Classes × seeds: each seed's logits under the weights that the other seeds would give."""
     seeds, logits = np.arange(len(labels)), _logits(posterior.modes, evidence)
-    shares = _probabilities(logits, labels)
+    shares = seed_probabilities(logits, labels)
     # One Newton step takes back what each seed pulled.
     pulls = np.einsum("jks,rks->rjs", evidence, shares) - evidence[:, labels, seeds]
     logits += np.einsum("jks,rjs->rks", evidence, (posterior.covariances @ pulls).astype("f4"))
-    likelihoods = _probabilities(logits, labels)[:, labels, seeds]
+    likelihoods = seed_probabilities(logits, labels)[:, labels, seeds]
     beliefs = posterior.beliefs[:, None] / (likelihoods + 1e-30)
     return np.einsum("rs,rks->ks", beliefs / beliefs.sum(axis=0), logits)
 
@@ -98,7 +98,7 @@ def _logits(weights: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     return np.tensordot(weights.astype(np.float32), evidence, 1)
 
 
-def _probabilities(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def seed_probabilities(logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
     # People choose how many labels each class gets, so the evidence need not explain that.
     offsets = np.log(np.bincount(labels, minlength=logits.shape[1]) + 1e-9, dtype=np.float32)
     return softmax(logits + offsets[:, None], axis=1)
