@@ -20,10 +20,9 @@ from ...graph import PreparedGraph
 from ...labels import Labels, Seeds, encode
 from ...prediction import Classification
 from ...runtime.checks import RandomSeed, resolve_seed
-from . import inputs
 from .classifier import Classifier
 from .given import checked_shares
-from .inputs import Inputs
+from .inputs import prepare_inputs
 from .record import Arguments, attributes_named
 
 
@@ -90,14 +89,10 @@ def classify(
     random_seed, shares = resolve_seed(seed), checked_shares(class_shares)
     graph = convert(G, weight)
     seeds = encode(graph, labels)
-    inputs = prepare_inputs(graph, seeds, features, prior, labels)
-    arguments = Arguments(shares, random_seed, weight, attributes_named(features))
-    return Classification(Classifier.fit(inputs, seeds, arguments))
-
-
-def prepare_inputs(
-    graph: PreparedGraph, seeds: Seeds | None, features: Any, prior: Any = None, labels: Any = None
-) -> Inputs:
-    """The work that holds for any labels. If `labels` names a column, it is no feature."""
-    encoded = encode_features(graph, features, labels if isinstance(labels, str) else None, seeds)
-    return inputs.prepare_inputs(graph, encoded, prior)
+    column = labels if isinstance(labels, str) else None
+    inputs = prepare_inputs(graph, features, prior, without=column)
+    arguments = Arguments(shares, random_seed, weight, attributes_named(graph, features), column)
+    model = Classifier.fit(inputs, seeds, arguments)
+    if model.inputs.encoded is not None:
+        model.inputs.encoded.notes(seeds.nodes, seeds.labels, warn=True)
+    return Classification(model)

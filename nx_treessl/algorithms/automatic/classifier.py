@@ -1,6 +1,5 @@
 """The model that `classify` gives: a fitted record, and the inputs that it is applied to."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +25,10 @@ from .record import Arguments, Fitted
 _TIE = 2e-4  # the accuracy of the evidence, in single precision
 _FAINT = 0.1  # log-odds
 _SHORT_WALKS = 0.8  # the α of the walks by which a node is traced to the seeds
+_TRAINED_PRIOR = (
+    "it seems to have been trained on these labels, so they cannot test it: it is used, but adds "
+    "nothing to the expected accuracy"
+)
 
 
 class Classifier(Model):
@@ -45,14 +48,14 @@ class Classifier(Model):
 
     @classmethod
     def fit(cls, inputs: Inputs, seeds: Seeds, arguments: Arguments) -> "Classifier":
+        inputs = inputs.for_labels(seeds.nodes, seeds.labels)
         fitted, holdout, tables, logits = fit_record(inputs, seeds, arguments)
         model = cls(fitted, inputs, seeds, holdout)
         model.tables, model.logits = tables, logits
         return model
 
     def refit(self, seeds: Seeds) -> "Classifier":
-        inputs = replace(self.inputs, is_later=False) if self.inputs.is_later else self.inputs
-        return Classifier.fit(inputs, seeds, self.fitted.arguments)
+        return Classifier.fit(self.inputs, seeds, self.fitted.arguments)
 
     def applied(self, G: Any, features: Any, prior: Any) -> "Classifier":
         inputs = read_later(self.fitted, G, features, prior)
@@ -92,6 +95,14 @@ class Classifier(Model):
             "class_shares": dict(zip(self.seeds.classes, shares.tolist(), strict=True)),
             "features": {} if inputs.encoded is None else inputs.encoded.report_for(self.seeds),
         }
+        joins = {
+            "features": inputs.encoded and inputs.encoded.join,
+            "prior": inputs.prior and inputs.prior.matched,
+        }
+        if matched := {name: str(join) for name, join in joins.items() if join is not None}:
+            method["matched"] = matched
+        if fitted.prior_was_trained:
+            method["prior"] = _TRAINED_PRIOR
         if inputs.views.left_out:
             method["left_out"] = list(inputs.views.left_out)
         for family in dict.fromkeys(family for family, _ in self._evidence()):
@@ -139,10 +150,10 @@ class Classifier(Model):
         caution = np.log(chances[label] / chances[rival]) - parts.sum() - sizes
         log_odds = {
             member.name: (member.sentence, part)
-            for member, part in zip(tables.evidence, parts, strict=True)
+            for member, part in zip(tables.evidence, parts.tolist(), strict=True)
         }
-        log_odds["class_shares"] = "how common the two classes are", sizes
-        log_odds["caution"] = "caution, since a few labels prove little", caution
+        log_odds["class_shares"] = "how common the two classes are", float(sizes)
+        log_odds["caution"] = "caution, since a few labels prove little", float(caution)
         return Reasons(log_odds, self._phrases(node, label, rival))
 
     def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:

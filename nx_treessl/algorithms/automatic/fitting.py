@@ -18,6 +18,7 @@ from .inputs import Inputs
 from .prior import load_prior
 from .problem import Problem
 from .record import Arguments, Fitted
+from .trained_prior import add_prior, was_trained_on, without_prior
 from .weights import Weighing, weigh
 
 _NODES_FOR_SHARES = 20_000
@@ -48,27 +49,33 @@ def fit_record(
     given = shares_of_unlabelled(arguments.class_shares, seeds, len(graph))
     require_room(inputs, seeds)
     problem, tables, tested, sample = hold_out(inputs, seeds, arguments.random_seed)
+    sizes = problem.sample.std(axis=1).mean(axis=1).tolist()
+    spreads = dict(zip((member.name for member in problem.members), sizes, strict=True))
+    is_trained = problem.has_holdout and inputs.prior and was_trained_on(inputs.prior, seeds)
+    problem = without_prior(problem) if is_trained else problem
     weighing = weigh(load_prior(), problem)
     forecast = infer(load_prior(), problem, weighing, given)
-    names = [member.name for member in problem.members]
-    weights = dict(zip(names, weighing.weights.tolist(), strict=True))
+    weights = dict(zip((m.name for m in problem.members), weighing.weights.tolist(), strict=True))
+    if is_trained:
+        weights, calibration = add_prior(tables, sample, weights, forecast.calibration)
+        forecast = forecast._replace(calibration=calibration)
     logits = tables.weighed(weights)
     if given is not None and len(seeds.nodes) < len(graph):
         others = np.delete(np.arange(len(graph)), seeds.nodes)
         others = others[lowest(inputs.keys[others], _NODES_FOR_SHARES, arguments.random_seed)]
         calibration = forecast.calibration.with_shares(forecast.base_rates, logits[others].T)
         forecast = forecast._replace(calibration=calibration)
-    effects = weighing.weights * problem.sample.std(axis=1).mean(axis=1)
     fitted = Fitted(
         arguments=arguments,
         labels=seeds.to_dict(graph),
         classes=seeds.classes,
-        encoder=inputs.encoded and getattr(inputs.encoded, "encoder", True),
+        encoder=None if inputs.encoded is None else inputs.encoded.encoder,
         has_prior=inputs.prior is not None,
+        prior_was_trained=bool(is_trained),
         settings=tables.trial.settings,
         learnt=tables.trial.memory,
         weights=weights,
-        effects=dict(zip(names, effects.tolist(), strict=True)),
+        effects={name: weight * spreads[name] for name, weight in weights.items()},
         regime=weighing.regime,
         n_tested=len(tested),
         forecast=forecast,

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ...convert import is_instance
 from ...graph import PreparedGraph
 from ...labels import Seeds
 from ...runtime.errors import InputError, Option
@@ -18,7 +17,7 @@ class OtherModel:
     """The `prior` argument: a probability for each node and class."""
 
     def __init__(self, graph: PreparedGraph, table: Any) -> None:
-        if not is_instance(table, "pandas", "DataFrame"):
+        if not hasattr(table, "columns"):
             raise InputError(
                 "prior must be a DataFrame with a row for each node and a column for each class, "
                 f"not {type(table).__name__}"
@@ -26,12 +25,14 @@ class OtherModel:
         from ...features.rows import in_node_order
 
         table = in_node_order(graph, table, "prior")
+        self.matched: str = table.attrs["matched"]
         try:
             values = table.to_numpy(np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"prior must hold only probabilities: {error}") from None
         self._columns, self._values = list(table.columns), np.nan_to_num(values, posinf=2)
-        for row, column in np.argwhere((self._values < 0) | (self._values > 1 + _ROUNDING))[:1]:
+        if (bad := (self._values < 0) | (self._values > 1 + _ROUNDING)).any():
+            row, column = np.argwhere(bad)[0]
             raise InputError(
                 f"prior gives node {graph.nodes[row]!r} the probability {values[row, column]:g} "
                 f"of {self._columns[column]!r}, which is not from 0 to 1"

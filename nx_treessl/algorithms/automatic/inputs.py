@@ -1,7 +1,7 @@
 """All that a fit is given but the labels. Nothing here knows what is to be predicted."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -97,6 +97,13 @@ class Inputs:
         embedding, _, reliability = proximity_by_links(self.graph)
         embedding = unit_rows(np.hstack([by_features, _LINKS_IN_PROXIMITY * embedding]))
         return Proximity(embedding, np.zeros(n, int), reliability)
+
+    def for_labels(self, nodes: np.ndarray, values: Any = None, numeric: bool = False) -> "Inputs":
+        """For a fit: without the columns that give these labels away, as in `Features`."""
+        encoded = None if self.encoded is None else self.encoded.for_labels(nodes, values, numeric)
+        if encoded is self.encoded and not self.is_later:
+            return self
+        return replace(self, encoded=encoded, is_later=False)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something derived from the inputs alone, computed once."""

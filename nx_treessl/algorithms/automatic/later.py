@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...convert import convert
+from ...features import encode_features
 from ...labels import Seeds
 from ...runtime.errors import InputError
 from .evidence import evidence_for
@@ -25,8 +26,9 @@ def read_later(fitted: Fitted, G: Any, features: Any, prior: Any) -> Inputs:
             raise InputError(f"the model was fitted with {name}, so apply needs {name} too")
         if given is not None and not was_given:
             raise InputError(f"the model was fitted without {name}; to use {name}, classify anew")
-    inputs = prepare_inputs(convert(G, fitted.arguments.weight), features, prior)
-    return replace(inputs, is_later=True)
+    graph, without = convert(G, fitted.arguments.weight), fitted.arguments.label_column
+    encoded = encode_features(graph, features, without, encoder=fitted.encoder)
+    return replace(prepare_inputs(graph, encoded, prior), is_later=True)
 
 
 def require_evidence(fitted: Fitted, inputs: Inputs) -> None:

@@ -1,10 +1,14 @@
 """What `classify` fitted, as plain data. It holds no graph."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...graph import PreparedGraph
 from .evidence.trial import Settings
 from .inference import Inference
+
+if TYPE_CHECKING:
+    from ...features.encoder import Encoder
 
 
 class Arguments(NamedTuple):
@@ -14,14 +18,16 @@ class Arguments(NamedTuple):
     random_seed: int
     weight: Hashable = "weight"
     attributes: Any = None  # `features`, if it named node attributes
+    label_column: Hashable = None  # `labels`, if it named one
 
 
 class Fitted(NamedTuple):
     arguments: Arguments
     labels: dict[Hashable, Hashable]
     classes: tuple[Hashable, ...]  # in the order of all arrays here, which ignores their names
-    encoder: Any  # of the features, or None
+    encoder: "Encoder | None"  # of the features
     has_prior: bool
+    prior_was_trained: bool  # on these very labels
     settings: Settings
     learnt: dict[str, Any]  # what families of evidence keep
     weights: dict[str, float]  # by piece of evidence
@@ -31,8 +37,9 @@ class Fitted(NamedTuple):
     forecast: Inference
 
 
-def attributes_named(features: Any) -> Any:
+def attributes_named(graph: PreparedGraph, features: Any) -> Any:
     """`features` if it says which node attributes to use, and None if it holds values."""
-    if isinstance(features, list | tuple) and all(isinstance(name, str) for name in features):
-        return list(features)
+    if isinstance(features, list | tuple):
+        are_names = all(isinstance(name, str) and name in graph.attributes for name in features)
+        return list(features) if are_names else None
     return features if features is True or isinstance(features, str) else None

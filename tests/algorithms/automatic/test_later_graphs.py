@@ -33,7 +33,7 @@ def test_new_nodes_do_as_well_as_in_a_refit_and_nothing_is_fitted(
     model = ts.classify(today, labels, features=features, seed=0)
     refit = ts.classify(G, labels, features=features, seed=0)
     monkeypatch.delattr(fitting, "hold_out")
-    monkeypatch.delattr(links, "subspace_iteration")
+    monkeypatch.setattr(links, "subspace_iteration", None)
     applied = model.apply(G, features=features)
     new = [v for v in G if v not in today]
     right = [np.mean([found[v] == truth[v] for v in new]) for found in (applied, refit)]
