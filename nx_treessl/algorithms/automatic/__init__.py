@@ -15,9 +15,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ...convert import convert
-from ...features import encode_features
-from ...graph import PreparedGraph
-from ...labels import Labels, Seeds, encode
+from ...labels import Labels, encode
 from ...prediction import Classification
 from ...runtime.checks import RandomSeed, resolve_seed
 from .classifier import Classifier

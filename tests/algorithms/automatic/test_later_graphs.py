@@ -55,7 +55,7 @@ def test_an_applied_model_can_be_relabelled_and_applied_again(world):
 
 
 def test_the_same_nodes_with_other_edges_get_nothing_stale(world):
-    _, today, truth, labels, _ = world
+    _, today, _, labels, _ = world
     others = [v for v in today if v not in labels]
     moved = dict(zip(others, np.random.default_rng(0).permutation(others).tolist(), strict=True))
     model = ts.classify(today, labels, seed=0)
