@@ -6,7 +6,7 @@ from ..inputs import Inputs
 from . import attributes, nearby_seeds, other_model, roles, spectral, walks
 from .family import Evidence, Family, Source, single
 
-__all__ = ["FAMILIES", "Evidence", "Family", "Inputs", "Source", "evidence_for", "single"]
+__all__ = ["FAMILIES", "Evidence", "Family", "Source", "evidence_for", "single"]
 
 FAMILIES = {
     family.name: family
