@@ -1,0 +1,107 @@
+"""What the forecast goes by. `training/calibration.py` fits a coefficient for each measure."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..evidence.tables import logistic, softmax
+from ..problem import Problem
+from ..shares import Shares
+from .coverage import Coverage
+
+_EVEN_TESTED = 12  # so many hidden seeds say as much as the looks of the graph
+_MANY_TESTED = 200  # from so many on, their hit rate says more than the model's own confidence
+# Seeds were probably suggested if they miss fewer nodes than this, and are better linked than this.
+_USUAL_MISSED, _USUAL_HUBS = 0.22, 0.5
+
+
+class Measures(NamedTuple):
+    novelty: float  # Good and Turing's estimate of the share of the classes not yet met
+    of_unseen: dict[str, float]  # for the log-odds of the part of that share that is real
+    confidence: float  # the log-odds of the model's own mean confidence
+    of_accuracy: dict[str, float]  # for what to add to those
+    of_spread: dict[str, float]  # for the standard deviation that few labels add to the miss
+
+
+def measure(
+    problem: Problem,
+    hidden_logits: np.ndarray,
+    logits: np.ndarray,
+    shares: Shares,
+    coverage: Coverage | None,
+) -> Measures:
+    """Logits are classes × nodes. `logits` are at some unlabelled nodes, from all the labels."""
+    context, counts, n_tested = problem.context, problem.counts, len(problem.labels)
+    n_labels, n_classes = int(counts.sum()), len(counts)
+    hubs = context.seeds_are_hubs * (n_labels + 5) / n_labels
+    gap, missed, agreement = coverage or _usual_coverage(n_labels, n_classes, hubs)
+    suggested = logistic(14 * (_USUAL_MISSED - missed) + 5 * (hubs - _USUAL_HUBS))
+    untested = 1 / (1 + n_tested / _EVEN_TESTED)
+    tested, singles = 1 - untested, np.count_nonzero(counts == 1) / n_labels
+    balanced = (np.count_nonzero(counts == counts.max()) - 1) / (n_classes - 1)
+    confidence = _log_odds(_chances(logits, shares).max(axis=0).mean())
+    wide = context.has_features - context.narrow_features
+    of_unseen = {
+        "constant": 1.0,
+        "one for each class": balanced * (1 - suggested),
+        "suggested": suggested,
+        "random": shares.picked_at_random,
+        "gap": np.log(gap + 0.05),
+        "classes": np.log(n_classes),
+        "many neighbours": context.many_neighbours,
+    }
+    while_untested = {
+        "constant": 1.0,
+        "confidence": confidence,
+        "chance": _log_odds(1 / n_classes),
+        "labels": np.log(min(n_labels, 100)),
+        "stability": context.stability * (1 - context.narrow_features),
+        "links alone": 1 - context.has_features,
+        "features follow links": context.features_follow_links * wide,
+        "suggested": suggested,
+        "suggested, each new": suggested * singles * np.log(n_classes),
+        "suggested, each new, with gaps": suggested * singles * gap,
+        "near seeds agree": (agreement - 1 / n_classes) * 4 * tested,
+    }
+    partly_tested = {
+        "partly tested": 1.0,
+        "partly tested, a table": context.narrow_features,
+        "partly tested, random": shares.picked_at_random,
+    }
+    of_accuracy = {
+        **{name: untested * value for name, value in while_untested.items()},
+        **{name: tested * untested**0.5 * value for name, value in partly_tested.items()},
+        "none tested": float(not n_tested),
+        "surprise": _surprise(problem, hidden_logits, shares),
+    }
+    of_spread = {"untested": untested**2, "suggested": suggested * untested**0.5}
+    novelty = min(singles + untested / n_labels, 1)
+    return Measures(novelty, of_unseen, confidence, of_accuracy, of_spread)
+
+
+def _usual_coverage(n_labels: int, n_classes: int, hubs: float) -> Coverage:
+    """Where it was not measured. Suggested seeds are hubs, and miss few nodes."""
+    return Coverage(0.9 / n_labels**0.5, 0.33 - 0.2 * max(hubs, 0), 1 / n_classes)
+
+
+def _surprise(problem: Problem, hidden_logits: np.ndarray, shares: Shares) -> float:
+    """In log-odds, how much more often the hidden seeds were right than the model expected."""
+    if not problem.has_holdout:
+        return 0.0
+    chances, labels = _chances(hidden_logits, shares), problem.labels
+    # Each stands for its part of its class in the graph, since labels are seldom a sample.
+    weights = shares.shares[labels] / np.bincount(labels)[labels]
+    weights /= weights.sum()
+    right, expected = weights @ (chances.argmax(axis=0) == labels), weights @ chances.max(axis=0)
+    count = 1 / (weights @ weights)
+    believed = expected + (right - expected) * count / (count + _MANY_TESTED)
+    return _log_odds(believed) - _log_odds(expected)
+
+
+def _chances(logits: np.ndarray, shares: Shares) -> np.ndarray:
+    return softmax(shares.scale * logits + shares.offsets[:, None], axis=0)
+
+
+def _log_odds(share: float) -> float:
+    share = min(max(float(share), 1e-3), 1 - 1e-3)
+    return float(np.log(share / (1 - share)))
