@@ -15,6 +15,7 @@ from .forest_learners import Ensemble, boost, grow_forest
 from .forest_ranges import Split, deciding_ranges
 from .trial import Trial, shared
 
+_SPREAD = 0.25  # of a weight, until the prior has fitted it
 _FLOOR = 0.1  # of a class's usual votes, which it keeps where no tree votes for it
 _PENALTY = 5  # of the logistic regression, on columns with a spread of 1
 _MOST_LOGISTIC_ROWS = 20_000  # more would hardly move so few slopes
@@ -72,17 +73,17 @@ class Trees(NamedTuple):
         every = [split for some in splits.values() for split in some]
         return deciding_ranges(trial.inputs, _plan(trial), node, splits[self], every)
 
-    def family(self, sentence: str, default: tuple[float, float]) -> Family:
+    def family(self, sentence: str, applies: Callable[[Inputs], bool], mean: float) -> Family:
         return single(
             self.name,
             sentence,
             "both" if self.looks_around else "features",
             self.table,
-            _has_links_of_its_own if self.looks_around else _has_columns,
+            applies,
             self.phrases,
             needs_holdout=True,
             cross_fitted=True,
-            default=default,
+            default=(mean, _SPREAD),
         )
 
 
@@ -118,15 +119,22 @@ def _own_plan(inputs: Inputs) -> list[Input]:
 
 
 def _has_columns(inputs: Inputs) -> bool:
-    """On a later graph the fit's plan holds, even if nothing varies there."""
-    return bool(
-        inputs.encoded and inputs.encoded.columns and (inputs.is_later or _own_plan(inputs))
-    )
+    """On a later graph, the fit's weights say which ensembles apply."""
+    return inputs.is_later or bool(_own_plan(inputs))
 
 
-def _has_links_of_its_own(inputs: Inputs) -> bool:
+def _is_linked_table(inputs: Inputs) -> bool:
+    return inputs.is_later or (_has_columns(inputs) and _has_own_links(inputs))
+
+
+def _is_bare_table(inputs: Inputs) -> bool:
+    """Two ensembles are all that we have time for, and the neighbours' columns gain more."""
+    return inputs.is_later or (_has_columns(inputs) and not _has_own_links(inputs))
+
+
+def _has_own_links(inputs: Inputs) -> bool:
     """In a similarity graph, the neighbours' columns only repeat a row's own."""
-    return _has_columns(inputs) and "gamma" not in inputs.graph.report.details
+    return inputs.has_links and "gamma" not in inputs.graph.report.details
 
 
 @shared
@@ -161,17 +169,16 @@ def _logistic(trial: Trial) -> np.ndarray:
     return np.asarray((slopes @ rows.T).T + offsets)
 
 
-TREES = (
-    Trees("thresholds", boost, np.asarray, looks_around=False),
-    Trees("forest", grow_forest, _log_votes, looks_around=False),
-    Trees("thresholds_around", boost, np.asarray, looks_around=True),
-    Trees("forest_around", grow_forest, _log_votes, looks_around=True),
-)
+_THRESHOLDS = Trees("thresholds", boost, np.asarray, looks_around=False)
+_FOREST = Trees("forest", grow_forest, _log_votes, looks_around=False)
+_AROUND = Trees("thresholds_around", boost, np.asarray, looks_around=True)
+TREES = _THRESHOLDS, _FOREST, _AROUND
 FAMILIES = [
-    TREES[0].family("the ranges in which its columns lie", (0.35, 0.25)),
-    TREES[1].family("labelled nodes with like values in the columns that matter", (0.3, 0.25)),
-    TREES[2].family("the ranges in which its own and its neighbours' columns lie", (0.2, 0.25)),
-    TREES[3].family("labelled nodes with like columns, neighbours and degrees", (0.2, 0.25)),
+    _THRESHOLDS.family("the ranges in which its columns lie", _has_columns, mean=0.35),
+    _FOREST.family("labelled nodes like it in the columns that matter", _is_bare_table, mean=0.3),
+    _AROUND.family(
+        "the ranges of its columns, its neighbours' and its degree", _is_linked_table, mean=0.35
+    ),
     single(
         "logistic",
         "a weighted sum of its columns",
@@ -179,6 +186,6 @@ FAMILIES = [
         _logistic,
         _has_columns,
         needs_holdout=True,
-        default=(0.35, 0.25),
+        default=(0.35, _SPREAD),
     ),
 ]
