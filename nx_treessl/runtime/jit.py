@@ -1,6 +1,7 @@
 """How inner loops are compiled by Numba."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ import numba
 # would otherwise make a sweep three times slower. The option is private: a test checks it,
 # on the lowest Numba that we allow and on the newest.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_RELATIVE_IMPORT = re.compile(rb"^from (\.+)([\w.]+) import", re.MULTILINE)
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -23,7 +25,7 @@ def compiled(function: Callable[..., Any]) -> Any:
     # Numba names a cache file after the function, and watches only the function's own source
     # file. With the digest in that name, a change to anything inlined is noticed too.
     name = function.__qualname__
-    function.__qualname__ = f"{name}-{_sources_digest()}"
+    function.__qualname__ = f"{name}-{_sources_digest(function.__code__.co_filename)}"
     try:
         return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
@@ -39,11 +41,22 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 
 @cache
-def _sources_digest() -> str:
-    """A hash of every module with compiled code, and of whether bounds are checked."""
+def _sources_digest(filename: str) -> str:
+    """A hash of a module, of the compiled code that it imports, and of the bounds checks."""
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())  # type: ignore[attr-defined]
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        source = path.read_bytes()
-        if b"jit import" in source or b"llvmlite" in source:
-            digest.update(source)
+    paths = [Path(filename)]
+    for path in paths:
+        source = _compiled_source(path)
+        digest.update(source)
+        for dots, module in _RELATIVE_IMPORT.findall(source):
+            imported = path.parents[len(dots) - 1] / f"{module.decode().replace('.', '/')}.py"
+            if imported not in paths:
+                paths.append(imported)
     return digest.hexdigest()[:10]
+
+
+@cache
+def _compiled_source(path: Path) -> bytes:
+    """Empty for a package, and for a module that has nothing to do with Numba."""
+    source = path.read_bytes() if path.is_file() else b""
+    return source if re.search(rb"jit import|(import|from) numba", source) else b""
