@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, Protocol, TypeVar, cast
 import networkx as nx
 import numpy as np
 
-from .kinds.names import NodesByKind, columns_of_kind
+from .kinds.names import NODE_KIND, NodesByKind, columns_of_kind
 from .kinds.paths import Path, paths_from
-from .kinds.relation import Relation, split_by_kinds
+from .kinds.relation import EDGE_KIND, Relation, split_by_kinds
 from .linalg.csr import Csr
 from .linalg.traversal import Traversal, traverse
 from .report import Report
@@ -67,7 +67,7 @@ def _records_of(relations: Sequence[Relation], nodes: Sequence[Hashable]) -> Edg
         source,
         target,
         weights if (weights != 1).any() else None,
-        {"relation": names},
+        {EDGE_KIND: names},
         directed if directed.any() else None,
     )
 
@@ -296,6 +296,8 @@ class PreparedGraph:
         """A new `Graph` or `DiGraph` with the node attributes and a ``weight`` on each edge."""
         G = nx.DiGraph() if self.directed else nx.Graph()
         columns = list(self.attributes.items())
+        if isinstance(self.nodes, NodesByKind):
+            columns.append((NODE_KIND, [self.nodes.kinds[k] for k in self.nodes.kind_index]))
         G.add_nodes_from(
             (node, {name: values[i] for name, values in columns if values[i] is not None})
             for i, node in enumerate(self.nodes)

@@ -1,6 +1,6 @@
 """The record that every table and file becomes, and the one way it becomes a graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from ..linalg.csr import Csr
 from ..report import Report
 from ..runtime.jit import compiled
 from .direction import Layout, from_listed
+from .kinds import with_kinds
 from .two_kinds import two_kinds
 from .weights import check_weights
 
@@ -29,6 +30,7 @@ class EdgeList:
     layout: Layout = "table"
     report: Report = field(default_factory=Report)
     attributes: Mapping[Any, Sequence[Any]] = field(default_factory=dict)  # see `EdgeRecords`
+    edge_kind: Hashable = None  # the attribute that the source says holds the edges' kinds
 
     def in_order_of_appearance(self) -> "EdgeList":
         """Renumber the nodes as NetworkX would meet them, row by row."""
@@ -90,8 +92,8 @@ class EdgeList:
         has_zeros = len(source) < len(self.source) and self.layout == "table"
         if self.attributes or graph.report.repeats_merged or has_zeros or mixed is not None:
             own = self.source, self.target, self.weights, self.attributes, mixed
-            return graph.with_records(partial(EdgeRecords, *own))
-        return graph
+            graph = graph.with_records(partial(EdgeRecords, *own))
+        return with_kinds(graph, edge_kind=self.edge_kind)
 
 
 def _halves_both_ways(

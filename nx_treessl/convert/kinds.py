@@ -9,8 +9,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
-from ..kinds.names import NodesByKind
-from ..kinds.relation import Relation, both_ways, split_by_kinds
+from ..kinds.names import NODE_KIND, NodesByKind
+from ..kinds.relation import EDGE_KIND, Relation, both_ways, split_by_kinds
 from ..linalg.csr import Csr
 from ..report import Report
 from ..runtime.errors import InputError, Option
@@ -78,9 +78,11 @@ def with_kinds(
     graph: PreparedGraph, node_kind: Hashable = None, edge_kind: Hashable = None
 ) -> PreparedGraph:
     """`graph` with the kinds that an attribute of its nodes, or one of its edges, holds."""
+    if node_kind == NODE_KIND and graph.kinds:  # a file of ours, which said so itself
+        node_kind = None
     if node_kind is None and edge_kind is None:
         return graph
-    nodes, relations = graph.node_data, graph.stated_relations
+    nodes, relations, report = graph.node_data, graph.stated_relations, graph.report
     if node_kind is not None:
         if graph.kinds or graph.kind is not None:
             raise InputError(Option("node_kind"), " is not needed: these nodes have kinds already")
@@ -92,7 +94,8 @@ def with_kinds(
         )
     if edge_kind is not None:
         relations = tuple(_relations(graph, nodes.names, graph.edge_records(), edge_kind))
-    return PreparedGraph(nodes, graph.store, graph.report, graph.records, relations)
+        report = replace(report, columns={**(report.columns or {}), EDGE_KIND: edge_kind})
+    return PreparedGraph(nodes, graph.store, report, graph.records, relations)
 
 
 def _with_node_kinds(nodes: Nodes, title: Hashable) -> Nodes:
@@ -121,13 +124,15 @@ def _relations(
     for number, kind in enumerate(kinds):
         own = (kind_index == number) & (weights > 0)
         ends = edges.source[own], edges.target[own]
-        matrix = sp.csr_array((weights[own], ends), (len(names), len(names)))
+        matrix = listed = sp.csr_array((weights[own], ends), (len(names), len(names)))
         directed = graph.directed if edges.directed is None else bool(edges.directed[own].any())
         if (matrix != matrix.T).nnz == 0:
             directed = False
         elif not directed:
             matrix = both_ways(matrix)
-        yield from split_by_kinds(names, matrix, directed, str(kind))
+        as_listed = {(r.source, r.target) for r in split_by_kinds(names, listed, True)}
+        for found in split_by_kinds(names, matrix, directed, str(kind)):
+            yield found if (found.source, found.target) in as_listed else found.reversed()
 
 
 def _column(

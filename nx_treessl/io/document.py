@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..graph import PreparedGraph
+from ..kinds.relation import EDGE_KIND
+from .documents.declared import kind_columns
 
 Columns = dict[str, Sequence[Any]]
 
@@ -42,6 +44,7 @@ def build_document(
     label = next((title for title in own if str(title).lower() == "label"), None)
     if label is not None and (shown or all(isinstance(text, str | None) for text in own[label])):
         shown, _ = shown or own[label], own.pop(label)
+    added = added | kind_columns(graph.nodes)
     attributes = added | _renamed(own, {*added, *drawing, *_DRAWN})
     labels = [text or name for text, name in zip(shown or ids, ids, strict=True)]
     return Document(ids, labels, colours, drawing, attributes, _edges(graph))
@@ -94,10 +97,12 @@ def _edges(graph: PreparedGraph) -> Edges:
     for title in [title for title in own if str(title).lower() == "id"][:1]:
         if None not in own[title] and len(set(map(str, own[title]))) == len(records.source):
             ids = own.pop(title)
-    attributes = _renamed(own, ())
+    title = (graph.report.columns or {}).get(EDGE_KIND, EDGE_KIND)
+    kinds = {} if title == EDGE_KIND else {EDGE_KIND: records.attributes[title]}
+    attributes = kinds | _renamed(own, kinds)
     # Weights that the graph has under that name stay, even if others were used to classify.
     if records.weights is not None and "weight" not in map(str.lower, attributes):
         attributes["weight"] = records.weights  # type: ignore[assignment]
-    is_mixed = records.directed is not None and graph.report.direction == "mixed"
+    is_mixed = records.directed is not None and graph.report.direction in ("mixed", "by relation")
     directed: Any = records.directed if is_mixed else graph.directed
     return Edges(records.source, records.target, directed, ids, attributes)

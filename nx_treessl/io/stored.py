@@ -1,26 +1,30 @@
 """A prepared graph on disk: an Arrow IPC file that is opened memory-mapped.
 
-The format is described in docs/files.md. A later version must still open this one.
+The format is described in docs/formats.md. A later version must still open this one.
 """
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import scipy.sparse as sp
 
 from ..convert import convert
 from ..files.source import File, Source, Unreadable, parsed_as
 from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
+from ..kinds.names import NodesByKind, count_of_kind
+from ..kinds.relation import Relation
 from ..linalg.csr import Csr
 from ..linalg.symmetry import fingerprint
 from ..report import Report
 from ..runtime.errors import InputError
+from .documents.declared import DeclaredText
 from .output import writing
 
-VERSION = 2
+VERSION = 3
 _VERSION_KEY = b"nx-treessl-graph"
 
 
@@ -33,7 +37,7 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
     Parameters
     ----------
     G : PreparedGraph, NetworkX graph, SciPy sparse array or pandas DataFrame
-        The graph, which is saved with its attributes, positions and parallel edges.
+        The graph, which is saved with its attributes, kinds, positions and parallel edges.
     path : path or binary file
         Where to write it.
     weight : str or None
@@ -47,10 +51,16 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
     >>> ts.read_graph("karate.treessl")
     <PreparedGraph: 34 nodes, 78 edges, undirected>
     """
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     names, attributes, display, drawing = graph.node_data
     about = {
-        "nodes": len(names) if isinstance(names, range) else _packed(list(names)),
+        "nodes": len(names) if graph.kinds else _packed_names(names),
+        "kinds": [
+            [_packed(kind), _packed_names(graph.of_kind(kind).nodes)] for kind in graph.kinds
+        ],
+        "relations": [
+            _packed([r.name, r.source, r.target, r.directed]) for r in graph.stated_relations
+        ],
         "attributes": [
             [_packed(title), _packed(list(values))] for title, values in attributes.items()
         ],
@@ -59,7 +69,12 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
         "report": graph.report.to_dict(),
     }
     arrays = {"about": _as_json(about)} | (_record_arrays(graph.records()) if graph.records else {})
-    for prefix, matrix in (("", graph.adjacency), ("arc_", graph.arcs)):
+    if graph.kind_index is not None:
+        arrays["kind_index"] = graph.kind_index
+    matrices = {"": graph.adjacency, "arc_": graph.arcs}
+    for at, relation in enumerate(graph.stated_relations):
+        matrices[f"relation_{at}_"] = Csr.from_scipy(relation.matrix)
+    for prefix, matrix in matrices.items():
         if matrix is not None:
             arrays |= {prefix + name: values for name, values in matrix._asdict().items()}
     cells = {
@@ -73,6 +88,14 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
         pa.ipc.new_file(stream, table.schema, options=options) as out,
     ):
         out.write_table(table)
+
+
+def _packed_names(names: Sequence[Hashable]) -> Any:
+    return len(names) if isinstance(names, range) else _packed(list(names))
+
+
+def _unpacked_names(names: Any) -> Sequence[Hashable]:
+    return range(names) if isinstance(names, int) else tuple(names)
 
 
 def _as_json(value: Any) -> np.ndarray:
@@ -123,11 +146,13 @@ def open_stored(source: Source) -> PreparedGraph:
         batch.validate(full=True)
         arrays = {name: batch[name].values.to_numpy() for name in batch.schema.names}
         about = json.loads(arrays["about"].tobytes(), object_hook=_unpacked)
-        names = range(about["nodes"]) if isinstance(about["nodes"], int) else tuple(about["nodes"])
+        names = _unpacked_names(about["nodes"])
+        if about.get("kinds"):
+            names = _checked_kinds(about["kinds"], arrays["kind_index"])
         attributes = {title: tuple(values) for title, values in about["attributes"]}
-        adjacency = _checked(arrays, "", len(names))
+        adjacency = _checked(arrays, "", len(names), len(names))
         report = _checked_report(about["report"])
-        arcs = _checked(arrays, "arc_", len(names)) if report.directed else None
+        arcs = _checked(arrays, "arc_", len(names), len(names)) if report.directed else None
         if not fingerprint(adjacency).symmetric:
             raise ValueError("its weights are not symmetric")
         display, drawing = about["display"] and tuple(about["display"]), about.get("drawing", {})
@@ -139,7 +164,29 @@ def open_stored(source: Source) -> PreparedGraph:
         listed = {name: array for name, array in arrays.items() if name.startswith("edge_")}
         records = partial(_records, listed, len(names)) if listed else None
         nodes = Nodes(names, attributes, display, drawing)
-        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), report, records)
+        relations = [
+            _checked_relation(arrays, f"relation_{at}_", names, facts)
+            for at, facts in enumerate(about.get("relations", ()))
+        ]
+        return PreparedGraph(nodes, LocalEdges(adjacency, arcs), report, records, relations)
+
+
+def _checked_kinds(kinds: list[Any], kind_index: np.ndarray) -> NodesByKind:
+    ids = {kind: _unpacked_names(names) for kind, names in kinds}
+    if np.bincount(kind_index, minlength=len(ids)).tolist() != list(map(len, ids.values())):
+        raise ValueError("a kind has too few or too many ids")
+    return NodesByKind(ids, kind_index)
+
+
+def _checked_relation(
+    arrays: dict[str, np.ndarray], prefix: str, names: Sequence[Hashable], facts: list[Any]
+) -> Relation:
+    name, source, target, directed = facts
+    shape = count_of_kind(names, source), count_of_kind(names, target)
+    rows = _checked(arrays, prefix, *shape)
+    indptr = rows.indptr.astype(np.int32) if len(rows.indices) < 2**31 else rows.indptr
+    matrix = sp.csr_array((rows.values(), rows.indices, indptr), shape)
+    return Relation(str(name), source, target, matrix, bool(directed))
 
 
 def _checked_report(facts: dict[str, Any]) -> Report:
@@ -150,7 +197,7 @@ def _checked_report(facts: dict[str, Any]) -> Report:
     return Report.from_dict(facts)
 
 
-def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int) -> Csr:
+def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int, n_columns: int) -> Csr:
     """Kernels check no bounds, so a damaged file must stop here."""
     matrix = indptr, indices, weights = Csr.of(*(arrays[prefix + name] for name in Csr._fields))
     if (
@@ -160,7 +207,7 @@ def _checked(arrays: dict[str, np.ndarray], prefix: str, n: int) -> Csr:
         or (np.diff(indptr) < 0).any()
     ):
         raise ValueError("its rows are out of order")
-    if len(indices) and indices.view(np.uint32).max() >= n:
+    if len(indices) and indices.view(np.uint32).max() >= n_columns:
         raise ValueError("an edge leads to no node")
     if len(weights) and not (
         len(weights) == len(indices) and 0 < weights.min() <= weights.max() < np.inf
@@ -177,6 +224,8 @@ def _packed(value: Any, other: Callable[[Any], Any] = _refuse) -> Any:
     """`value` as JSON can hold it; `other` gets whatever is of another type."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
+    if isinstance(value, DeclaredText):
+        return {"declared": [value, value.xml_type]}
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list):
@@ -192,4 +241,6 @@ def _packed(value: Any, other: Callable[[Any], Any] = _refuse) -> Any:
 def _unpacked(record: dict[str, Any]) -> Any:
     if record.keys() == {"tuple"}:
         return tuple(record["tuple"])
+    if record.keys() == {"declared"}:
+        return DeclaredText.of(*record["declared"])
     return dict(record["dict"]) if record.keys() == {"dict"} else record

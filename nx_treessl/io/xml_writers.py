@@ -11,11 +11,13 @@ import numpy as np
 
 from ..runtime.errors import InputError
 from .document import Columns, Document, Edges, is_numeric
+from .documents.declared import DeclaredText
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BATCH = 2**16
+_GEXF_SPACES = {"1.2": "http://www.gexf.net/1.2draft", "1.3": "http://gexf.net/1.3"}
 
 
 class _Column(NamedTuple):
@@ -25,7 +27,7 @@ class _Column(NamedTuple):
 
     def marked_up(self, before: str, after: str) -> Iterator[str]:
         """Each value between these texts, and "" where there is none."""
-        write = _WRITERS[self.kind]
+        write = _WRITERS.get(self.kind, _text)
         return ("" if v is None else before + write(v) + after for v in _each(self.values))
 
 
@@ -57,14 +59,16 @@ def graphml_lines(document: Document) -> Iterator[str]:
 
 
 def gexf_lines(document: Document) -> Iterator[str]:
-    """Version 1.2, which both Gephi and NetworkX read."""
+    """Version 1.2, which both Gephi and NetworkX read, unless a value needs 1.3."""
     edges, ids = document.edges, list(map(_text, document.ids))
     in_tag, of_edges = _gexf_edge_columns(edges)
-    space = "http://www.gexf.net/1.2draft"
-    yield f'{_DECLARATION}<gexf xmlns="{space}" xmlns:viz="{space}/viz" version="1.2">\n'
+    of_nodes = _typed(document.attributes, _gexf_kind)
+    version = "1.3" if any(map(_needs_newer_gexf, of_nodes + of_edges)) else "1.2"
+    space = _GEXF_SPACES[version]
+    yield f'{_DECLARATION}<gexf xmlns="{space}" xmlns:viz="{space}/viz" version="{version}">\n'
     yield f'<graph defaultedgetype="{_usual_direction(edges)}" mode="static">\n'
     values: dict[str, list[Iterator[str]]] = {"node": [], "edge": []}
-    for owner, columns in (("node", _typed(document.attributes)), ("edge", of_edges)):
+    for owner, columns in (("node", of_nodes), ("edge", of_edges)):
         if columns:
             yield f'<attributes class="{owner}">\n'
             for at, column in enumerate(columns):
@@ -89,7 +93,7 @@ def _gexf_edge_columns(edges: Edges) -> tuple[list[_Column], list[_Column]]:
     """Those that the format has a place for in an edge's tag, and the others."""
     in_tag: dict[str, _Column] = {}
     others = []
-    for column in _typed(edges.attributes):
+    for column in _typed(edges.attributes, _gexf_kind):
         name = column.title.lower()
         fits = name == "label" or (name == "weight" and column.kind in ("long", "double"))
         if fits and name not in in_tag:
@@ -151,10 +155,6 @@ def _rgb(colour: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(colour[1:]))
 
 
-def _typed(attributes: Columns) -> list[_Column]:
-    return [_Column(_text(title), _kind(values), values) for title, values in attributes.items()]
-
-
 def _kind(values: Sequence[Any]) -> str:
     is_typed = isinstance(values, np.ndarray) and values.dtype != object
     types = set(map(type, values[:1] if is_typed else values)) - {type(None)}
@@ -163,6 +163,26 @@ def _kind(values: Sequence[Any]) -> str:
     if not types or bool in types or not all(issubclass(kind, Real) for kind in types):
         return "string"
     return "long" if all(issubclass(kind, Integral) for kind in types) else "double"
+
+
+def _gexf_kind(values: Sequence[Any]) -> str:
+    if (kind := _kind(values)) != "string":
+        return kind
+    declared = {
+        v.xml_type if isinstance(v, DeclaredText) else kind for v in values if v is not None
+    }
+    return _text(declared.pop()) if len(declared) == 1 else kind
+
+
+def _needs_newer_gexf(column: _Column) -> bool:
+    """Version 1.2 has no big numbers, and only lists of text, written as ``a|b``."""
+    if column.kind == "liststring":
+        return any(text and text.startswith("[") for text in column.values)
+    return column.kind not in _WRITERS
+
+
+def _typed(attributes: Columns, kind: Callable[[Sequence[Any]], str] = _kind) -> list[_Column]:
+    return [_Column(_text(title), kind(values), values) for title, values in attributes.items()]
 
 
 def _number(value: Any) -> str:

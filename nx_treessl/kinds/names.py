@@ -9,6 +9,8 @@ import numpy as np
 
 Columns = Mapping[Hashable, Sequence[Any]]
 
+NODE_KIND = "node_kind"  # the attribute that holds each node's kind in an export
+
 
 class Node(tuple[Hashable, Hashable]):
     """The pair ``(kind, id)``. As text it reads "account 17"."""
@@ -122,3 +124,8 @@ def columns_of_kind(columns: Columns, nodes: NodesByKind, kind: Hashable) -> Col
     rows = nodes.rows[kind].tolist()
     own = ((title, tuple(map(values.__getitem__, rows))) for title, values in columns.items())
     return {title: values for title, values in own if any(v is not None for v in values)}
+
+
+def count_of_kind(nodes: Sequence[Hashable], kind: Hashable) -> int:
+    """Nodes that have no kinds are all of the kind None."""
+    return len(nodes.ids[kind] if isinstance(nodes, NodesByKind) else nodes)

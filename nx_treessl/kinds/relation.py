@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .names import NodesByKind
+from .names import NodesByKind, count_of_kind
+
+EDGE_KIND = "edge_kind"  # the attribute that holds each edge's relation in an export
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +69,7 @@ class Relation:
 
     def fitted_to(self, nodes: Sequence[Hashable]) -> "Relation":
         """The same links in a graph that has gained nodes."""
-        rows, columns = (_count(nodes, kind) for kind in (self.source, self.target))
+        rows, columns = (count_of_kind(nodes, kind) for kind in (self.source, self.target))
         matrix = self.matrix
         if matrix.shape == (rows, columns):
             return self
@@ -75,6 +77,9 @@ class Relation:
         return replace(
             self, matrix=sp.csr_array((matrix.data, matrix.indices, indptr), (rows, columns))
         )
+
+    def reversed(self) -> "Relation":
+        return replace(self, source=self.target, target=self.source, matrix=self.matrix.T.tocsr())
 
     def unweighted(self) -> "Relation":
         return replace(self, matrix=self.matrix.astype(bool).astype(np.float64))
@@ -108,7 +113,3 @@ def split_by_kinds(
 def both_ways(matrix: sp.csr_array) -> sp.csr_array:
     """The symmetric matrix of edges that are each listed in one direction."""
     return sp.csr_array(matrix + matrix.T - sp.diags_array(matrix.diagonal()))
-
-
-def _count(nodes: Sequence[Hashable], kind: Hashable) -> int:
-    return len(nodes.ids[kind] if isinstance(nodes, NodesByKind) else nodes)

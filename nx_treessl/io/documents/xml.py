@@ -10,6 +10,7 @@ from ...files.limits import NESTING, too_deep
 from ...files.source import Source, Unreadable
 from ...runtime.errors import InputError
 from .collector import Collector
+from .declared import DeclaredText, with_declared_kinds
 
 _TYPES: dict[str, Callable[[str], Any]] = {
     "boolean": lambda text: {"true": True, "1": True, "false": False, "0": False}[text.lower()],
@@ -23,7 +24,9 @@ def typed(text: str, kind: str | None) -> Any:
     if kind in _TYPES:
         with suppress(ValueError, KeyError):
             return _TYPES[kind](text.strip())
-    return text if text.strip() else None
+    if not text.strip():
+        return None
+    return DeclaredText.of(text, kind) if kind and kind.startswith(("list", "big")) else text
 
 
 class XmlReader:
@@ -69,7 +72,7 @@ class XmlReader:
         except (expat.ExpatError, ValueError, LookupError) as error:
             raise Unreadable(f"its XML is damaged or cut off ({error})") from None
         self.resolve()
-        return self.graph.finish(weight, self.directed)
+        return with_declared_kinds(self.graph.finish(weight, self.directed))
 
     def resolve(self) -> None:
         """Name and type the values, now that all declarations are known."""
