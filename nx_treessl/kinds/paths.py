@@ -85,13 +85,11 @@ class Path:
 
     def ties(self, values: np.ndarray) -> np.ndarray:
         """For each node, the sum of the rows of `values` at the nodes that it is tied to."""
-        values = np.ascontiguousarray(values, np.float32)
-        total = self.bag @ (self.bag.T @ values * self.end_weights[:, None])
-        own = self._own_ties * values
-        total -= own
-        # Where a node's own row was all that came back, rounding errors are all that is left.
-        total *= np.abs(total) > np.float32(1e-5) * np.abs(own, out=own)
-        return np.asarray(total)
+        return self._shared(values, self.end_weights, self._own_ties)
+
+    def shared(self, values: np.ndarray, end_weights: np.ndarray) -> np.ndarray:
+        """As `ties`, with other weights for the ends."""
+        return self._shared(values, end_weights, self._squares @ end_weights)
 
     def among(self, nodes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, float]:
         """With T the ties among a few `nodes`: valuesᵀ T values, and about the sum of T²."""
@@ -104,12 +102,24 @@ class Path:
         even = sums.sum() ** 2 / len(nodes) ** 2
         return sums, float(by_end @ weights**2 + even)
 
+    def _shared(self, values: np.ndarray, weights: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
+        values = np.ascontiguousarray(values, np.float32)
+        total = self.bag @ (self.bag.T @ values * weights[:, None])
+        own = diagonal[:, None] * values
+        total -= own
+        # Where a node's own row was all that came back, rounding errors are all that is left.
+        total *= np.abs(total) > np.float32(1e-5) * np.abs(own, out=own)
+        return np.asarray(total)
+
     @cached_property
     def _own_ties(self) -> np.ndarray:
-        squares = sp.csr_array(
-            (self.bag.data**2, self.bag.indices, self.bag.indptr), self.bag.shape
-        )
-        return np.asarray(squares @ self.end_weights)[:, None]
+        return np.asarray(self._squares @ self.end_weights)
+
+    @cached_property
+    def _squares(self) -> sp.csr_array:
+        bag = self.bag
+        is_plain = bag.data.min() == bag.data.max() == 1
+        return bag if is_plain else sp.csr_array((bag.data**2, bag.indices, bag.indptr), bag.shape)
 
 
 class DirectPath(Path):

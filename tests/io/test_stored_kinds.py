@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 
 import nx_treessl as ts
+from nx_treessl.convert.kinds import with_kinds
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -35,7 +36,7 @@ def by_attributes():
     G = nx.MultiGraph([("x", "u", {"how": "saw"}), ("x", "u", {"how": "rated", "weight": 3})])
     G.add_edge("u", "v", how="saw")
     nx.set_node_attributes(G, {"x": "film", "u": "user", "v": "user"}, "type")
-    return ts.prepare(G, node_kind="type", edge_kind="how")
+    return with_kinds(ts.prepare(G), "type", "how")
 
 
 def two_kinds():
@@ -72,9 +73,7 @@ def test_kinds_survive_a_round_trip(make, format):
     first, second = graph.of_kind("user").nodes[:2]
     labels = {("user", first): "x", ("user", second): "y"}
     for _ in range(2):
-        again = ts.read_graph(
-            saved(again) if format == "treessl" else exported(again, format, labels)
-        )
+        again = read(saved(again) if format == "treessl" else exported(again, format, labels))
         assert contents(again) == contents(graph)
         assert np.array_equal(again.to_scipy().toarray(), graph.to_scipy().toarray())
 

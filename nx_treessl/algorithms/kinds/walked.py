@@ -34,6 +34,13 @@ def walked_graph(graph: PreparedGraph, strengths: Mapping[str, float] | None) ->
     return walked
 
 
+def shares_of_walks(walked: PreparedGraph) -> dict[str, float]:
+    """Each path's share of the ties in a `walked_graph`."""
+    assert isinstance(walked.store, _MixedPaths)
+    total = _USUAL_DEGREE * len(walked)
+    return {path.name: w * float(path.degrees.sum()) / total for path, w in walked.store.weights}
+
+
 class _MixedPaths:
     """An `EdgeStore` of ties, which are known only by their products."""
 
