@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
-import scipy.sparse as sp
 
 from ..runtime.errors import InputError
 from ..tables.formats.format import Format
+from .balance import balance, is_content
 from .embedding import Projection, embed
 from .encoded import Features
 from .matrices import side_by_side
@@ -28,10 +28,6 @@ _PASSED_OVER = {
     "unshared": "passed over: no two rows share a value",
     "leak": "passed over: a copy of the labels",
 }
-_SENTENCE = 3  # spaces; shorter texts are names, which are seldom the main thing
-_EMBEDDING = 16  # entries; shorter vectors are a few measures
-# Texts on one subject share few words, so they need more than their share of the variance.
-_EMPHASIS = {"text": 3.0, "vector": 1.0}
 
 
 class Part(NamedTuple):
@@ -119,7 +115,13 @@ def _fit(source: Source, leaks: Collection[Hashable]) -> Features:
     values[None] = numbers = _numbers(source, values, numeric)
     if numeric:
         fitted += _fit_numeric(None, numbers, np.array([name not in leaks for name in numeric]))
-    parts, blocks = _balanced(fitted, uses, values)
+    weights = balance(
+        [cells for _, cells in fitted],
+        [part.name is not None and is_content(part.block, values[part.name]) for part, _ in fitted],
+        [isinstance(part.block, Measures) for part, _ in fitted],
+    )
+    parts = tuple(part._replace(weight=w) for (part, _), w in zip(fitted, weights, strict=True))
+    blocks = [part.weighted(cells) for part, (_, cells) in zip(parts, fitted, strict=True)]
 
     matrix = _matrix(blocks, len(source))
     embedding = embed(matrix)
@@ -178,35 +180,6 @@ def _fit_numeric(name: Hashable, values: Any, usable: np.ndarray) -> list[tuple[
     # A vector is missing as a whole, so its entries' gaps would all say the same.
     parts = [part for part in parts if name is None or not isinstance(part.block, Gaps)]
     return [(part, part.transform(values)) for part in parts]
-
-
-def _balanced(
-    fitted: list[tuple[Part, Any]], uses: Mapping[Hashable, str], values: Mapping[Hashable, Any]
-) -> tuple[tuple[Part, ...], list[Any]]:
-    """Weigh sentences and embeddings against all other columns together, so that neither drowns."""
-
-    def emphasis(part: Part) -> float:
-        cells, use = values[part.name], uses.get(part.name, "") if part.name is not None else ""
-        if use == "text":
-            return _EMPHASIS[use] * (pc.mean(pc.count_substring(cells, " ")).as_py() >= _SENTENCE)
-        return _EMPHASIS[use] * (cells.shape[1] >= _EMBEDDING) if use == "vector" else 0
-
-    emphases = [emphasis(part) for part, _ in fitted]
-    if len(fitted) > 1 and any(emphases):
-        variances = [_variance(block) or 1 for _, block in fitted]
-        rest = max(sum(v for v, e in zip(variances, emphases, strict=True) if not e), 1)
-        for at in np.flatnonzero(emphases):
-            part = fitted[at][0]._replace(
-                weight=float(np.sqrt(emphases[at] * rest / variances[at]))
-            )
-            fitted[at] = part, part.weighted(fitted[at][1])
-    return tuple(part for part, _ in fitted), [block for _, block in fitted]
-
-
-def _variance(block: Any) -> float:
-    """The sum of its columns' variances."""
-    cells, mean = block.data if sp.issparse(block) else block, block.mean(axis=0, dtype=np.float64)
-    return max(float(np.square(cells).sum(dtype=np.float64) / block.shape[0] - mean @ mean), 0)
 
 
 def _report(

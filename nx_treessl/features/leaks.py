@@ -28,7 +28,9 @@ _AGREEING = 0.75  # of the labels, which leaves room for corrections
 _IN_STEP = 0.99  # the rank correlation of a copy that was rounded or rescaled
 _LEAST_REPEATS = 8  # with fewer labels to spare, a column may match the classes by chance
 _SURER = 0.7  # how often a fitted node is surer than an unseen one
+_LOW_RANK = 0.3
 _STANDARD_ERRORS = 3
+_SIDES: tuple[Any, ...] = ("left", "right")
 
 
 class _Suspect(NamedTuple):
@@ -215,21 +217,29 @@ def _log_choose(n: int, k: int) -> float:
 def was_fitted_to(probabilities: np.ndarray, nodes: np.ndarray, labels: np.ndarray) -> bool:
     """Whether another model was trained on these labels, going by its nodes × classes.
 
-    Such a model is surer of a labelled node's class than it is of the other nodes that it gives
-    that class. This is Mann and Whitney's test of that, within each class. Rows of NaN are unknown.
+    Each labelled node is ranked, by the probability of its class, among the other nodes that are
+    given that class. Unseen nodes rank evenly, at best. Fitted ones rank high, or if the model is
+    sure of everything, at least never low. Rows of NaN are unknown.
     """
     has_row = ~np.isnan(probabilities).any(axis=1)
     given = np.where(has_row, np.nan_to_num(probabilities).argmax(axis=1), -1)
     given[nodes] = -1
-    surer = variance = count = 0.0
+    spans, effective = [], 0.0
     for label in np.unique(labels):
         own = probabilities[nodes[(labels == label) & has_row[nodes]], label]
-        others = np.sort(probabilities[given == label, label])
         # Fitted to few labels, a model may give some class to no other node at all.
-        others = others if len(others) else np.sort(probabilities[given >= 0, label])
+        others = np.sort(probabilities[given == label if label in given else given >= 0, label])
         if len(own) and len(others):
-            below = np.searchsorted(others, own) + np.searchsorted(others, own, "right")
-            surer += below.sum() / (2 * len(others))
-            variance += len(own) * (len(own) + len(others) + 1) / (12 * len(others))
-            count += len(own)
-    return bool(surer > _SURER * count and surer - count / 2 > _STANDARD_ERRORS * variance**0.5)
+            spans.append([np.searchsorted(others, own, side) / len(others) for side in _SIDES])
+            effective += len(own) * len(others) / (len(own) + len(others))
+    if not spans:
+        return False
+    low, high = np.hstack(spans)
+    rank = np.mean(low + high) / 2
+    doubtful = np.mean(((_LOW_RANK - low) / np.maximum(high - low, 1e-9)).clip(0, 1))
+    error = _STANDARD_ERRORS / math.sqrt(effective)
+    rank_high = rank > max(_SURER, 0.5 + error / math.sqrt(12))
+    never_low = doubtful < min(
+        _LOW_RANK / 3, _LOW_RANK - error * math.sqrt(_LOW_RANK * (1 - _LOW_RANK))
+    )
+    return bool(rank_high or never_low)

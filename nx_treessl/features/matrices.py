@@ -12,8 +12,6 @@ from ..runtime.tensors import from_tensor
 WIDE = 50  # this many numeric columns may be a bag of words or an embedding
 NARROW = 256  # fewer columns are kept dense, and each may mean something on its own
 
-_HASHED_COLUMNS = 64
-
 
 def as_matrix(values: Any) -> Any:
     """An array or sparse array of numbers in two dimensions, or else a DataFrame of its cells."""
@@ -64,8 +62,9 @@ def sampled(matrix: Any, count: int) -> Any:
         cells = _bits(matrix.data) * _odd_numbers(matrix.shape[1])[matrix.indices]
         keys = np.diff(np.append(np.uint64(0), cells.cumsum())[matrix.indptr])
     else:
-        bits = _bits(matrix[:, :: matrix.shape[1] // _HASHED_COLUMNS + 1])
-        keys = np.einsum("ij,j->i", bits, _odd_numbers(bits.shape[1]))
+        factors = _odd_numbers(matrix.shape[1])
+        parts = np.array_split(matrix, matrix.shape[0] // count)  # to spare memory
+        keys = np.concatenate([np.einsum("ij,j->i", _bits(part), factors) for part in parts])
     return matrix[lowest(keys, count, seed=0)]
 
 

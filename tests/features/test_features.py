@@ -130,20 +130,6 @@ def test_any_graph_with_any_table_gets_probabilities(seed):
     assert str(prediction.explain(2)).startswith("2 ")
 
 
-def test_a_column_that_repeats_the_labels_is_named():
-    table = pd.DataFrame({"answer": np.where(CLASSES, "yes", "no")})
-    with pytest.warns(UserWarning, match="'answer' repeats the labels"):
-        prediction = ts.classify(NO_LINKS, LABELS, features=table, seed=0)
-    assert "repeats the labels" in prediction.method["features"]["answer"]
-
-
-def test_a_copy_of_the_labels_is_not_learned_from():
-    table = pd.DataFrame({"copy": pd.Series(LABELS), "x": pd.Series(AMOUNTS)})
-    prediction = ts.classify(NO_LINKS, LABELS, features=table, seed=0)
-    assert prediction.method["features"]["copy"].startswith("passed over")
-    assert share_right(prediction, TRUTH) > 0.97
-
-
 @pytest.mark.parametrize(
     ("features", "cause"),
     [

@@ -60,6 +60,7 @@ def join(
     node_column: Hashable = None,
     match_by: str | None = None,
     once_each: bool = True,
+    has_class: bool = False,
     ignore_case: bool | None = None,
     what: str = "the table",
 ) -> Join:
@@ -67,11 +68,12 @@ def join(
 
     A table of nodes lists them `once_each`, and is refused if most of it misses. Labels may name a
     node again, and need only one row to match. With `node_column` stated, only that is required.
+    `has_class` says that their column of classes is known, and is not among the `columns`.
     """
     if node_column is not None:
         key = Key(finder, node_column, columns[node_column])
     else:
-        key = choose_key(finder, columns, index, once_each, what)
+        key = choose_key(finder, columns, index, once_each, has_class, what)
     if match_by is None and finder.shows_names_beside(key.ids, columns.values()):
         match_by = "id"
     nodes = finder.match(key.ids, match_by, "" if key.name is None else key.name)

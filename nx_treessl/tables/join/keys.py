@@ -110,6 +110,7 @@ def choose_key(
     columns: Mapping[Any, Sequence[Any]],
     index: Index | None,
     once_each: bool,
+    has_class: bool,
     what: str,
 ) -> Key:
     """The one candidate that names the nodes. If none does, the one that was meant to."""
@@ -126,7 +127,7 @@ def choose_key(
     fitting = [key for key in fitting if 2 * key.n_named >= most]
     if once_each:
         fitting = _those(fitting, lambda key: not key.repeats or key.words in ("id", "node"))
-    elif len(keys) == len(fitting) == 2 and _is_class_after(*keys):
+    elif not has_class and len(keys) == len(fitting) == 2 and _is_class_after(*keys):
         return keys[0]
     elif meant.is_marked and not meant.n_named:
         return meant if all(key.numbers is not None for key in fitting) else fitting[0]
@@ -183,5 +184,5 @@ def _question(keys: list[Key], what: str) -> InputError:
             f"which disagree; make the right one its index, as with set_index({column.name!r}), "
             "or drop the other"
         )
-    choices = [Choice(str(key), {"node_column": key.name}) for key in keys]
+    choices = [Choice(str(key), {"node_column": key.name or 1}) for key in keys]
     return ask("the nodes could be in", choices, "choose one with ", Option("node_column"))
