@@ -32,12 +32,8 @@ def choose_method(args: Namespace) -> tuple[ts.Method, dict[str, Any]]:
     names = [name for method in ts.METHODS.values() for name in method.options]
     options = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
     allowed = [find_method(args.method)] if args.method else list(ts.METHODS.values())
-    if getattr(args, "scheduler", None):
-        allowed = [method for method in allowed if method.runs_on_cluster]
-        if not allowed or options.get("tree", "mst") != "mst":
-            raise ts.InputError(
-                "this cannot run on a cluster; use --method generalized, or trees with --tree mst"
-            )
+    if getattr(args, "scheduler", None) and options.get("tree", "mst") != "mst":
+        raise ts.InputError("on a cluster, trees need --tree mst")
     extras = [name for name in ("features", "prior") if getattr(args, name) is not None]
     for method in allowed:
         if extras and not method.takes_features:

@@ -32,6 +32,11 @@ def right(features, graph=GRAPH, labels=LABELS, truth=TRUTH):
     return share_right(ts.classify(graph, labels, features=features, seed=0), truth)
 
 
+@pytest.fixture
+def rng():
+    return np.random.default_rng(1)
+
+
 @cache
 def nearly_clean():
     """A few points below what the clean table gives."""
@@ -67,21 +72,21 @@ def test_a_leftover_index(spoil):
     assert right(spoilt[spoil], graph, labels, truth) > nearly_clean()
 
 
-def test_an_index_and_a_column_that_disagree_ask():
+def test_an_index_and_a_column_that_disagree_ask(rng):
     with pytest.raises(ts.InputError, match="by the index, which disagree"):
-        right(CLEAN.assign(id=RNG.permutation(N)).sort_values("x"))
+        right(CLEAN.assign(id=rng.permutation(N)).sort_values("x"))
 
 
 @pytest.mark.parametrize("form", [np.asarray, sp.csr_array])
 @pytest.mark.parametrize("ids", [int, str])
-def test_an_array_beside_an_edge_table_goes_by_id(form, ids):
-    edges = pd.DataFrame(RNG.integers(N, size=(4000, 2)), columns=["source", "target"]).map(ids)
+def test_an_array_beside_an_edge_table_goes_by_id(form, ids, rng):
+    edges = pd.DataFrame(rng.integers(N, size=(4000, 2)), columns=["source", "target"]).map(ids)
     labels, truth = ({ids(v): k for v, k in known.items()} for known in (LABELS, TRUTH))
     assert right(form(X[:, None]), edges, labels, truth) > nearly_clean()
 
 
-def test_an_array_in_the_other_order_is_found_out_by_the_links():
-    pairs = RNG.integers(N, size=(9000, 2))
+def test_an_array_in_the_other_order_is_found_out_by_the_links(rng):
+    pairs = rng.integers(N, size=(9000, 2))
     edges = pd.DataFrame(pairs[np.equal(*CLASSES[pairs.T])], columns=["source", "target"])
     with pytest.raises(ts.InputError, match="links show that it is the node whose id is i"):
         right(X[:, None], nx.from_pandas_edgelist(edges))
@@ -89,28 +94,31 @@ def test_an_array_in_the_other_order_is_found_out_by_the_links():
         right(X[list(ts.prepare(edges).nodes), None], edges)
 
 
-def test_two_scales():
-    table = pd.DataFrame({"age": 30 + 15 * X, "income": RNG.uniform(20_000, 120_000, N)})
+def test_two_scales(rng):
+    table = pd.DataFrame({"age": 30 + 15 * X, "income": rng.uniform(20_000, 120_000, N)})
     assert right(table) > nearly_clean()
     np.testing.assert_allclose(encode_table(table.to_numpy()).matrix.std(axis=0), 1, atol=0.01)
 
 
 @pytest.mark.parametrize("form", [pd.DataFrame, lambda t: t.to_numpy(float), sp.csr_array])
 def test_dummies_beside_measurements(form):
-    dummies = pd.get_dummies(pd.DataFrame(RNG.integers(11, size=(N, 5)).astype(str)), dtype=int)
-    table = form(pd.concat([CLEAN.assign(x=X + 5, y=RNG.uniform(1, 9, N)), dummies], axis=1))
+    rng = np.random.default_rng(0)
+    categories = pd.DataFrame(rng.integers(11, size=(N, 5))).map("c{}".format)
+    measures = CLEAN.assign(x=X + 5, y=rng.uniform(1, 9, N))
+    dummies = pd.get_dummies(categories, dtype=int)
+    table = form(pd.concat([measures, dummies], axis=1))
     assert [part.block.used_as for part in encode_table(table).encoder.parts] == ["number", "flag"]
-    assert right(table) > nearly_clean() - 0.02
+    assert right(table) > right(measures.join(categories)) - 0.02
 
 
-def test_words_beside_a_measurement_stay_words():
-    words = pd.DataFrame(RNG.poisson(0.05, (N, 80))).assign(the=RNG.poisson(0.7, N).clip(0, 2))
+def test_words_beside_a_measurement_stay_words(rng):
+    words = pd.DataFrame(rng.poisson(0.05, (N, 80))).assign(the=rng.poisson(0.7, N).clip(0, 2))
     report = encode_table(words.assign(age=40 + 10 * X)).report
     assert (report[0], report["the"], report["age"]) == ("word count", "word count", "number")
 
 
-def test_flags_beside_numbers():
-    assert right(CLEAN.assign(member=RNG.random(N) < 0.5)) > nearly_clean()
+def test_flags_beside_numbers(rng):
+    assert right(CLEAN.assign(member=rng.random(N) < 0.5)) > nearly_clean()
 
 
 @pytest.mark.parametrize(
@@ -155,8 +163,8 @@ def test_a_row_is_encoded_alike_in_any_batch():
         encode_table(X[:, None], encoder)
 
 
-def test_the_order_of_the_rows_does_not_matter():
-    table, order = mixed_table(), RNG.permutation(200)
+def test_the_order_of_the_rows_does_not_matter(rng):
+    table, order = mixed_table(), rng.permutation(200)
     first, second = encode_table(table), encode_table(table.iloc[order])
     assert first.names == second.names
     products = [rows @ rows.T for rows in (first.embedding[order], second.embedding)]
@@ -177,8 +185,8 @@ def test_the_order_of_the_rows_does_not_matter():
         lambda table: ts.read_table(io.BytesIO(table.to_csv(index=False, sep=";").encode())),
     ],
 )
-def test_other_tables_give_the_same_result(form):
-    table = mixed_table().assign(id=RNG.permutation(200))
+def test_other_tables_give_the_same_result(form, rng):
+    table = mixed_table().assign(id=rng.permutation(200))
     graph, labels = nx.path_graph(200), {v: v // 100 for v in range(0, 200, 9)}
     expected, found = (ts.classify(graph, labels, features=t, seed=0) for t in (table, form(table)))
     assert found.method["features"] == expected.method["features"]
