@@ -1,0 +1,1 @@
+"""The canvas, the card and the keys, hosted by a notebook instead of Streamlit."""
