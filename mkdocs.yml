@@ -10,6 +10,8 @@ nav:
       - Rows with no graph: rows.md
       - No labels: communities.md
       - A rare class: rare-class.md
+      - A number for each node: numbers.md
+      - Several labels for each node: several-labels.md
   - Interfaces:
       - The app: app.md
       - The command line: command-line.md

@@ -34,6 +34,17 @@ if TYPE_CHECKING:
     from .algorithms.rows.estimator import GraphClassifier
     from .algorithms.rows.graph import similarity_graph
     from .algorithms.seed_selection import FewerGroupsWarning, seed_candidates, select_seeds
+    from .algorithms.targets import (
+        LabelExplanation,
+        MultilabelEvaluation,
+        MultilabelPrediction,
+        Regression,
+        RegressionEvaluation,
+        ValueExplanation,
+        classify_multilabel,
+        regress,
+    )
+    from .algorithms.targets.estimator import GraphRegressor
     from .drawing.layout import layout
     from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
@@ -41,6 +52,7 @@ if TYPE_CHECKING:
     from .io.reading import read_graph, read_table
     from .io.stored import save_graph
     from .kinds.relation import Relation
+    from .notebook import label
     from .sample_graphs import SAMPLES, load_sample
     from .several_tables import from_tables
     from .text import embed_text
@@ -58,19 +70,27 @@ __all__ = [
     "Explanation",
     "FewerGroupsWarning",
     "GraphClassifier",
+    "GraphRegressor",
     "InputError",
+    "LabelExplanation",
     "Method",
+    "MultilabelEvaluation",
+    "MultilabelPrediction",
     "NoStructureWarning",
     "NodeTableError",
     "Partition",
     "Prediction",
     "PreparedGraph",
     "RankingEvaluation",
+    "Regression",
+    "RegressionEvaluation",
     "Relation",
     "Scoring",
     "TooLargeError",
+    "ValueExplanation",
     "class_colours",
     "classify",
+    "classify_multilabel",
     "clustered_preferential_attachment",
     "draw",
     "embed_text",
@@ -81,6 +101,7 @@ __all__ = [
     "generalized_ssl",
     "kernel_diagonal",
     "kernel_row",
+    "label",
     "layout",
     "load_sample",
     "on_progress",
@@ -90,6 +111,7 @@ __all__ = [
     "read_graph",
     "read_labels",
     "read_table",
+    "regress",
     "resistance_tree_kernel",
     "save_graph",
     "seed_candidates",
@@ -105,6 +127,18 @@ __all__ = [
 
 # A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
 _LAZY = {
+    ".algorithms.targets.estimator": ("GraphRegressor",),
+    ".algorithms.targets": (
+        "regress",
+        "classify_multilabel",
+        "Regression",
+        "MultilabelPrediction",
+        "ValueExplanation",
+        "LabelExplanation",
+        "RegressionEvaluation",
+        "MultilabelEvaluation",
+    ),
+    ".notebook": ("label",),
     ".kinds.relation": ("Relation",),
     ".several_tables": ("from_tables",),
     ".text": ("embed_text",),

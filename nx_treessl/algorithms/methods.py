@@ -42,8 +42,6 @@ class Method:
         Whether its scores are probabilities. Such a method needs labels of two classes.
     takes_features : bool
         Whether it takes ``features``, ``prior`` and ``class_shares``.
-    runs_on_cluster : bool
-        Whether it can work on edges that stay on a Dask cluster, as all now can.
     """
 
     function: Callable[..., Prediction]
@@ -53,7 +51,6 @@ class Method:
     is_random: bool = True
     gives_probabilities: bool = False
     takes_features: bool = False
-    runs_on_cluster: bool = True
 
     def run(self, G: Any, labels: Labels, *, seed: RandomSeed = None, **options: Any) -> Prediction:
         """Call the function, with `seed` if it takes one.

@@ -100,7 +100,7 @@ def explain_node(
     shares, scores = _largest_first(list(given), influence), _largest_first(classes, row)
     label = classes[choice]
     rival = next((other for other in scores if other != label), None)
-    evidence, columns = (
+    evidence, columns, sentences = (
         Reasons({}, {}) if rival is None else model.reasons(position, choice, classes.index(rival))
     )
     evidence = dict(sorted(evidence.items(), key=lambda item: -abs(item[1][1])))
@@ -115,7 +115,10 @@ def explain_node(
         evidence={kind: float(part) for kind, (_, part) in evidence.items()},
         columns=columns,
         neighbours=neighbours,
-        reasons=_in_words(label, rival, dict(evidence.values()), columns, neighbours),
+        reasons=[
+            *sentences,
+            *_in_words(label, rival, dict(evidence.values()), columns, neighbours),
+        ],
         is_seed=node in given,
     )
 

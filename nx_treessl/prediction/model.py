@@ -1,6 +1,7 @@
 """What a method gives when it is fitted: a model, which nothing changes afterwards."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,6 +49,7 @@ class Reasons(NamedTuple):
 
     evidence: dict[str, tuple[str, float]]  # kind → what it is in words, and its part
     columns: dict[str, float]  # a phrase for one of the node's features → its part
+    sentences: Sequence[str] = ()  # whole ones, such as what it shares with which seeds
 
 
 class Model(ABC):

@@ -31,7 +31,7 @@ def test_clustered_preferential_attachment_matches_the_model():
     assert max(degree for _, degree in G.degree) > 40
 
 
-@pytest.mark.parametrize("name", ts.SAMPLES)
+@pytest.mark.parametrize("name", ["karate", "digits", "attachment", "wine", "communities", "shop"])
 def test_samples_can_be_learned(name):
     assert (
         ts.evaluate(ts.load_sample(name), "class", ts.generalized_ssl, folds=3, seed=0).accuracy
