@@ -1,11 +1,11 @@
 """Run `classify` with a prior that was fitted without the graph at hand."""
 
 import json
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
-from nx_treessl.algorithms.automatic import fitting
+from nx_treessl.algorithms.automatic import fitting, forecast
 
 
 def add_option(parser):
@@ -19,7 +19,12 @@ def add_option(parser):
 
 def without(name, folder):
     """A context in which the prior has not seen the graph `name`, if a `folder` is given."""
+    stack = ExitStack()
     if folder is None:
-        return nullcontext()
+        return stack
     prior = json.loads((folder / f"{name}.json").read_text())
-    return mock.patch.object(fitting, "load_prior", lambda: prior)
+    stack.enter_context(mock.patch.object(fitting, "load_prior", lambda: prior))
+    if (path := folder / f"{name}.calibration.json").exists():
+        coefficients = json.loads(path.read_text())
+        stack.enter_context(mock.patch.object(forecast, "load_coefficients", lambda: coefficients))
+    return stack

@@ -15,6 +15,10 @@ from benchmarks.inputs import (
     undirected,
 )
 
+from .business import business_tables, threshold_graphs
+
+_MOST_SPOILT_ENTRIES = 120_000  # copies of larger graphs cost much, and teach no more
+
 
 def neighbours(name, X, y, k):
     return Labelled(name, undirected(len(y), *kneighbors_graph(X, k).nonzero()), y, features=X)
@@ -106,6 +110,31 @@ def spoilt_copies(graph, rng):
     yield "measures", graph._replace(features=measures(graph.classes, rng))
 
 
+def misleading_copies(graph, rng):
+    """Small graphs of some of the nodes, whose words tell and whose links lead elsewhere."""
+    for variant in ("unlike links", "other communities"):
+        nodes = rng.permutation(np.flatnonzero(graph.classes >= 0))[: rng.choice([250, 500, 900])]
+        classes = np.unique(graph.classes[nodes], return_inverse=True)[1]
+        groups, words = classes, graph.features[nodes]
+        if variant == "unlike links":
+            count = classes.max() + 1
+            affinity = (0.2 + rng.random((count, count)) ** 3) * (1 - 0.7 * np.eye(count))
+        else:  # such as the sites of web pages, which have words of their own as well
+            groups, count = rng.integers(8, size=len(nodes)), 8
+            affinity = 1 + 60 * np.eye(count)
+            own = (rng.random((count, words.shape[1])) < 0.1) * rng.uniform(0.5, 4)
+            chance = own[groups] * words.nnz / np.prod(words.shape)
+            words = words.maximum(sp.csr_array(rng.random(words.shape) < chance, dtype=float))
+        order = np.argsort(groups, kind="stable")
+        linked = block_model(graph.name, np.bincount(groups), affinity, rng.uniform(3, 10), rng)
+        yield variant, linked._replace(classes=classes[order], features=words[order])
+
+
+def rows(name, table, classes):
+    """With the prepared graph in place of a matrix, since it tells that it was made from rows."""
+    return Labelled(name, ts.similarity_graph(table), classes, features=table)
+
+
 def training_graphs(folder, attributed):
     """Triples of a graph, the name of its variant, and its weight in the fit."""
     rng = np.random.default_rng(0)
@@ -113,12 +142,19 @@ def training_graphs(folder, attributed):
         yield graph, "links", 1.0
     for graph in attributed_graphs(attributed):
         yield graph, "features", 1.5
-        yield from ((copy, variant, 0.3) for variant, copy in spoilt_copies(graph, rng))
+        if graph.arcs.nnz <= _MOST_SPOILT_ENTRIES:
+            yield from ((copy, variant, 0.3) for variant, copy in spoilt_copies(graph, rng))
+        if graph.features.shape[1] > 100:
+            yield from ((copy, variant, 0.3) for variant, copy in misleading_copies(graph, rng))
     for graph in attributed_graphs(attributed, table=True):
         yield graph, "table", 1.0
     for graph, weight in generated():
         yield largest_component(graph._replace(features=None)), "generated", weight
         if graph.features is not None:
-            yield graph, "generated rows", 0.4
+            yield rows(graph.name, graph.features, graph.classes), "generated rows", 0.5
         elif not graph.directed:
             yield graph._replace(features=measures(graph.classes, rng)), "generated measures", 0.1
+    for name, table, classes in business_tables(20):
+        yield rows(name, table, classes), "generated table", 0.5
+    for graph in threshold_graphs(12):
+        yield graph, "generated thresholds", 0.3

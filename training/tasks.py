@@ -30,6 +30,7 @@ BUDGETS = {
     0.1: Budget(2, 1, 1),
     0.7: Budget(1, 0.3, 1),
     "random": Budget(3, 0.6, 0.7),
+    "hundreds": Budget(0, 0, 1),
     "uneven": Budget(2, 0.4, 0.1),
     "lopsided": Budget(1, 0.2, 0),
     "suggested": Budget(1, 0.7, 0.5),
@@ -72,6 +73,8 @@ def draw(graph, labelled, budget, rng):
         return classes, draw_labels(classes, rng.choice([10, 20, 20, 40]), rng)
     if budget == "random":
         return classes, draw_at_random(classes, min(rng.integers(15, 120), len(classes) // 3), rng)
+    if budget == "hundreds":
+        return classes, draw_at_random(classes, rng.choice([200, 400, 800]), rng)
     if budget == "suggested":
         size = min(rng.choice([15, 30, 30, 60]), len(classes) // 3)
         return classes, draw_suggested(graph, classes, size, rng, labelled.features)
@@ -124,14 +127,30 @@ def load_tasks(graphs, cache):
         yield from pickle.loads(path.read_bytes())
 
 
+def budgets_for(variant, importance):
+    """Fewer draws where they matter less, and random samples for tables, as their users bring."""
+    if variant in ("generated table", "generated thresholds"):
+        draws = {1: 1, 3: 1, 5: 1, 20: 1, "random": 3, "hundreds": 1}
+        return {
+            name: BUDGETS[name]._replace(draws=n, weight=0.7 * n + 0.3) for name, n in draws.items()
+        }
+    usual = {name: budget for name, budget in BUDGETS.items() if budget.draws}
+    if importance > _MINOR or variant == "generated":
+        return usual
+    del usual["suggested"]
+    return {name: budget._replace(draws=1 + (name == 5)) for name, budget in usual.items()}
+
+
 def make_tasks(labelled, variant, importance):
     """Draws of labels on one graph, whose weights add up in proportion to its `importance`."""
-    graph = ts.prepare(labelled.arcs, directed=labelled.directed)
+    graph = labelled.arcs
+    if isinstance(graph, ts.PreparedGraph):
+        labelled = labelled._replace(arcs=graph.to_scipy())
+    else:
+        graph = ts.prepare(graph, directed=labelled.directed)
     inputs = prepare_inputs(graph, labelled.features)
     labelled = labelled._replace(features=inputs.encoded)  # lest suggestions encode them again
-    is_minor = importance <= _MINOR and variant != "generated"
-    for budget, (draws, weight, _) in BUDGETS.items():
-        draws = int(budget != "suggested") + (budget == 5) if is_minor else draws
+    for budget, (draws, weight, _) in budgets_for(variant, importance).items():
         for repeat in range(draws):
             rng = np.random.default_rng(
                 list(f"{labelled.name} {variant} {budget} {repeat}".encode())

@@ -6,7 +6,7 @@ The steps, and where each is:
 1. `holdout` hides the labels a fold at a time, and computes the `evidence` for them.
 2. `weights` fits how much each kind counts, starting from the `prior`.
 3. `shares` estimates how common each class is.
-4. `calibration` draws the probabilities toward those shares, as far as the labels leave doubt.
+4. `forecast` says what accuracy to expect, and calibrates the probabilities to it.
 
 `fitting` runs the steps, `record` is what they leave, and `classifier` answers from it.
 """
@@ -15,6 +15,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from ...convert import convert
+from ...convert.kinds import asked_about
 from ...labels import Labels, encode
 from ...prediction import Classification
 from ...runtime.checks import RandomSeed, resolve_seed
@@ -31,6 +32,7 @@ def classify(
     features: Any = None,
     prior: Any = None,
     class_shares: Mapping[Any, float] | None = None,
+    kind: Hashable = None,
     weight: Hashable = "weight",
     seed: RandomSeed = None,
 ) -> Classification:
@@ -57,26 +59,37 @@ def classify(
         graph's order, the names of node attributes, or True for all attributes but the labels'.
         A table may hold numbers, categories, text, lists and gaps, and need not have every node.
     prior : DataFrame, optional
-        Another model's probabilities, with a row for each node and a column for each class.
+        Another model's probabilities, with a row for each node and a column for each class. If it
+        was trained on these labels, it is used but adds nothing to the expected accuracy.
     class_shares : mapping, optional
         Class → its share of the graph, for some classes or all. By default they are estimated.
+    kind : str, optional
+        The kind of node to classify, in a graph that has several. By default that of the labels.
+        `features` may then map each kind to its own.
     weight : str or None
         The edge attribute that holds the weight. None gives every edge weight 1.
     seed : int, random state or None
-        Fixes how the labels are divided into folds.
+        Fixes the result, whatever the order of the nodes and the names of the classes.
 
     Returns
     -------
     Classification
         Its `scores` and `confidence` are probabilities. Its `method` has the ``weights``, the
-        main ``finding``, the ``class_shares``, and how each column of the ``features`` was
-        used. A node gets None if it has no path to a labelled node and no features or prior
-        speak for it.
+        main ``finding``, the ``class_shares``, how each column of the ``features`` was used, how
+        many rows were ``matched`` to nodes, and the ``unseen_share`` of the nodes whose class has
+        no label yet, with a sentence in ``new_classes`` where that is notable. A node gets None
+        if it has no path to a labelled node and no features or prior speak for it.
 
     Raises
     ------
     InputError
         If the labels are all of one class, or an argument cannot be used.
+
+    See Also
+    --------
+    Prediction.apply : The same model on a later graph.
+    evaluate, suggest_nodes : How good the answer is, and what to label next.
+    generalized_ssl : One kind of walk, with its settings in your hands.
 
     Examples
     --------
@@ -85,7 +98,7 @@ def classify(
     ('Mr. Hi', True)
     """
     random_seed, shares = resolve_seed(seed), checked_shares(class_shares)
-    graph = convert(G, weight)
+    graph = asked_about(convert(G, weight), kind, labels)
     seeds = encode(graph, labels)
     column = labels if isinstance(labels, str) else None
     inputs = prepare_inputs(graph, features, prior, without=column)

@@ -1,5 +1,6 @@
 """The model that `classify` gives: a fitted record, and the inputs that it is applied to."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +11,11 @@ from ...linalg.ranking import rank
 from ...prediction.model import Accuracy, Model, Outcome, Reasons
 from ...prediction.suggestion import Proximity
 from ...runtime.blas import serial_blas
-from ..generalized import Generalized
-from .accuracy import interval_around
-from .columns import telling_columns
+from ..kinds.strengths import path_strengths
+from .columns import strongest_first, telling_columns
 from .evidence import Evidence, Family, evidence_for
 from .evidence.trial import Trial
-from .evidence.walks import possible
+from .evidence.walks import possible, walks_from
 from .fitting import Holdout, fit_record, in_order_of, require_room
 from .holdout import Tables
 from .inputs import Inputs
@@ -49,6 +49,8 @@ class Classifier(Model):
     @classmethod
     def fit(cls, inputs: Inputs, seeds: Seeds, arguments: Arguments) -> "Classifier":
         inputs = inputs.for_labels(seeds.nodes, seeds.labels)
+        if (strengths := path_strengths(inputs.graph, seeds)) != inputs.strengths:
+            inputs = replace(inputs, strengths=strengths)
         fitted, holdout, tables, logits = fit_record(inputs, seeds, arguments)
         model = cls(fitted, inputs, seeds, holdout)
         model.tables, model.logits = tables, logits
@@ -84,6 +86,7 @@ class Classifier(Model):
 
     def describe(self) -> dict[str, Any]:
         fitted, inputs, counts = self.fitted, self.inputs, np.bincount(self.seeds.labels)
+        seeds, encoded = self.seeds, inputs.encoded
         rates = fitted.forecast.base_rates[self.columns]
         shares = (counts + rates * (len(self.graph) - counts.sum())) / len(self.graph)
         method = {
@@ -93,10 +96,13 @@ class Classifier(Model):
             "finding": self._finding(),
             "weights": {name: round(weight, 3) for name, weight in fitted.weights.items()},
             "class_shares": dict(zip(self.seeds.classes, shares.tolist(), strict=True)),
-            "features": {} if inputs.encoded is None else inputs.encoded.report_for(self.seeds),
+            "features": {} if encoded is None else encoded.notes(seeds.nodes, seeds.labels),
+            **fitted.forecast.describe(),
         }
+        if fitted.kind is not None:
+            method["kind"] = fitted.kind
         joins = {
-            "features": inputs.encoded and inputs.encoded.join,
+            "features": encoded and encoded.join,
             "prior": inputs.prior and inputs.prior.matched,
         }
         if matched := {name: str(join) for name, join in joins.items() if join is not None}:
@@ -129,15 +135,11 @@ class Classifier(Model):
         return self.inputs.proximity
 
     def accuracy(self, outcome: Outcome) -> Accuracy | None:
-        unlabelled = np.delete(outcome.confidence, self.seeds.nodes)
-        if not len(unlabelled):
-            return None
-        mean = float(unlabelled.mean())
-        return Accuracy(mean, interval_around(mean, self.fitted.n_tested, len(unlabelled)))
+        return self.fitted.forecast.accuracy(np.delete(outcome.confidence, self.seeds.nodes))
 
     def influence(self, node: int) -> np.ndarray:
-        walks = Generalized(self.inputs.views.sharpened, self.seeds, alpha=_SHORT_WALKS)
-        return walks.influence(node)
+        walks, rows = walks_from(self.inputs, self.seeds, alpha=_SHORT_WALKS)
+        return walks.influence(node if isinstance(rows, slice) else int(rows[node]))
 
     def reasons(self, node: int, label: int, rival: int) -> Reasons:
         label, rival = self.columns[[label, rival]]
@@ -204,7 +206,7 @@ class Classifier(Model):
                 weight = scale * self.fitted.weights[member.name]
                 for phrase, part in member.phrases(self.tables.trial, node, label, rival).items():
                     phrases[phrase] = phrases.get(phrase, 0) + weight * part
-        return dict(sorted(phrases.items(), key=lambda item: -abs(item[1])))
+        return strongest_first(phrases)
 
     @cached_property
     def _feature_logits(self) -> np.ndarray:

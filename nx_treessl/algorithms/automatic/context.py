@@ -34,6 +34,7 @@ def measure_context(trial: Trial, sample: np.ndarray, stability: float) -> Conte
         stability=stability,
         nodes_per_label=np.clip(np.log(len(graph) / counts.sum() / 50) / 4, -1, 1),
         seeds_are_hubs=rank_excess(degrees[trial.seeds.nodes], degrees[sample]),
+        is_similarity_graph=float("gamma" in graph.report.details),
     )
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ...features import Features
-from ...features.encoders import WIDE
+from ...features import WIDE, Features
 from ...keys import signs
 from ...links import Views
 from .ridge import Basis, Refitter
@@ -46,7 +45,7 @@ class FeatureViews:
         self.encoded, matrix = features, features.matrix
         embedding = features.reduced
         # In a bag of words or an embedding the direction tells; in a table the values do.
-        self.is_wide = embedding.rows.shape[1] >= WIDE and features.is_one_block
+        self.is_wide = embedding.rows.shape[1] >= WIDE and features.encoder.in_one_unit
         variances = np.einsum("ij,ij->j", embedding.rows, embedding.rows)
         self.relative_variance = variances * variances.sum() / (variances @ variances + 1e-30)
         self.own = Basis(self._normalized(embedding.rows.copy()))

@@ -11,9 +11,10 @@ from ...labels import Seeds
 from ...prediction.model import require_room_for_scores
 from ...runtime.blas import serial_blas
 from ...runtime.errors import Function, InputError
+from .forecast import forecast as make_forecast
+from .forecast.coverage import measure_coverage
 from .given import shares_of_unlabelled
 from .holdout import Tables, hold_out
-from .inference import infer
 from .inputs import Inputs
 from .prior import load_prior
 from .problem import Problem
@@ -54,12 +55,12 @@ def fit_record(
     is_trained = problem.has_holdout and inputs.prior and was_trained_on(inputs.prior, seeds)
     problem = without_prior(problem) if is_trained else problem
     weighing = weigh(load_prior(), problem)
-    forecast = infer(load_prior(), problem, weighing, given)
     weights = dict(zip((m.name for m in problem.members), weighing.weights.tolist(), strict=True))
+    logits, coverage = tables.weighed(weights), measure_coverage(inputs, seeds, sample)
+    forecast = make_forecast(problem, weighing, logits[sample].T, coverage, given)
     if is_trained:
         weights, calibration = add_prior(tables, sample, weights, forecast.calibration)
-        forecast = forecast._replace(calibration=calibration)
-    logits = tables.weighed(weights)
+        logits, forecast = tables.weighed(weights), forecast._replace(calibration=calibration)
     if given is not None and len(seeds.nodes) < len(graph):
         others = np.delete(np.arange(len(graph)), seeds.nodes)
         others = others[lowest(inputs.keys[others], _NODES_FOR_SHARES, arguments.random_seed)]
@@ -67,9 +68,11 @@ def fit_record(
         forecast = forecast._replace(calibration=calibration)
     fitted = Fitted(
         arguments=arguments,
+        kind=graph.kind,
         labels=seeds.to_dict(graph),
         classes=seeds.classes,
-        encoder=None if inputs.encoded is None else inputs.encoded.encoder,
+        encoders=inputs.encoders,
+        strengths=inputs.strengths,
         has_prior=inputs.prior is not None,
         prior_was_trained=bool(is_trained),
         settings=tables.trial.settings,

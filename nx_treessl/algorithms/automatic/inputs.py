@@ -10,17 +10,18 @@ import numpy as np
 from ...features import Features, encode_features
 from ...graph import PreparedGraph
 from ...keys import node_keys
-from ...links import Views, unit_rows, views_of
-from ...prediction.suggestion import Proximity, proximity_by_links
+from ...links import Views, views_of
+from ...prediction.suggestion import Proximity, proximity_by_links, proximity_with_features
 from ...runtime.blas import serial_blas
 from ...runtime.progress import report
+from ..kinds import features_by_kind
+from ..kinds.walked import walked_graph
 from .feature_views import FeatureViews
 from .given import OtherModel
 
 T = TypeVar("T")
 
 _DEPENDENT = 1  # linked nodes' features covary e times as much as by chance
-_LINKS_IN_PROXIMITY = 0.5  # beside the 1 of the features, which are smoothed along the links
 # With fewer, threads cost more than they save. With more, trials crowd each other out of the cache.
 _PARALLEL_ENTRIES = range(20_000, 10_000_000)
 _CELLS_PER_ENTRY = 10  # of the features, which are read in order, for the cost of one link
@@ -34,16 +35,28 @@ class Inputs:
     graph: PreparedGraph
     encoded: Features | None = None
     prior: OtherModel | None = None
-    other_features: Mapping[Hashable, Any] = field(default_factory=dict)  # of other node kinds
+    other_features: Mapping[Hashable, Features] = field(default_factory=dict)  # by kind of node
+    strengths: Mapping[str, float] | None = None  # of the paths, in a graph of relations
     is_later: bool = False  # whether a model that was fitted elsewhere is being applied
 
     @property
     def keys(self) -> np.ndarray:
         return node_keys(self.graph)
 
+    @cached_property
+    def walked(self) -> PreparedGraph:
+        """The same nodes, with the links that evidence sees: `graph`, unless it has relations."""
+        return walked_graph(self.graph, self.strengths)
+
     @property
     def views(self) -> Views:
-        return views_of(self.graph)
+        return views_of(self.walked)
+
+    @property
+    def encoders(self) -> dict[Hashable, Any]:
+        """By kind of node; None is that of a graph without kinds."""
+        given = {self.graph.kind: self.encoded, **self.other_features}
+        return {kind: encoded.encoder for kind, encoded in given.items() if encoded is not None}
 
     @property
     def features(self) -> FeatureViews | None:
@@ -89,14 +102,10 @@ class Inputs:
         """For suggestions. Features carry a label across components."""
         if self.features is None:
             return proximity_by_links(self.graph)
-        joint, n = self.features.joint, len(self.graph)
+        joint, has_row = self.features.joint, self.features.encoded.has_row
         basis = joint.smoothed if joint and joint.dependence > _DEPENDENT else self.features.own
-        by_features = unit_rows(basis.rows)
-        if not self.has_links:
-            return Proximity(by_features, np.zeros(n, int), np.ones(n))
-        embedding, _, reliability = proximity_by_links(self.graph)
-        embedding = unit_rows(np.hstack([by_features, _LINKS_IN_PROXIMITY * embedding]))
-        return Proximity(embedding, np.zeros(n, int), reliability)
+        by_links = proximity_by_links(self.graph) if self.has_links else None
+        return proximity_with_features(basis.rows, has_row, by_links)
 
     def for_labels(self, nodes: np.ndarray, values: Any = None, numeric: bool = False) -> "Inputs":
         """For a fit: without the columns that give these labels away, as in `Features`."""
@@ -122,10 +131,22 @@ class Inputs:
 
 @serial_blas()
 def prepare_inputs(
-    graph: PreparedGraph, features: Any = None, prior: Any = None, *, without: Hashable = None
+    graph: PreparedGraph,
+    features: Any = None,
+    prior: Any = None,
+    *,
+    without: Hashable = None,
+    encoders: Mapping[Hashable, Any] | None = None,
 ) -> Inputs:
-    """From the arguments as the user gave them. The column `without` is no feature."""
+    """From the arguments as the user gave them. The column `without` is no feature.
+
+    With the `encoders` of earlier inputs, none is fitted.
+    """
     other_model = None if prior is None else OtherModel(graph, prior)
     if features is not None:
         report("Reading the features")
-    return Inputs(graph, encode_features(graph, features, without), other_model)
+    (own, others), encoders = features_by_kind(graph, features), encoders or {}
+    encoded = encode_features(graph, own, without, encoder=encoders.get(graph.kind))
+    for kind, given in others.items():
+        others[kind] = encode_features(graph.whole.of_kind(kind), given, encoder=encoders.get(kind))
+    return Inputs(graph, encoded, other_model, others)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...convert import convert
-from ...features import encode_features
+from ...convert.kinds import asked_about
 from ...labels import Seeds
 from ...runtime.errors import InputError
 from .evidence import evidence_for
@@ -19,7 +19,7 @@ def read_later(fitted: Fitted, G: Any, features: Any, prior: Any) -> Inputs:
     if features is None or features is False:
         features = fitted.arguments.attributes
     for name, given, was_given in (
-        ("features", features, fitted.encoder is not None),
+        ("features", features, bool(fitted.encoders)),
         ("prior", prior, fitted.has_prior),
     ):
         if was_given and given is None:
@@ -27,8 +27,14 @@ def read_later(fitted: Fitted, G: Any, features: Any, prior: Any) -> Inputs:
         if given is not None and not was_given:
             raise InputError(f"the model was fitted without {name}; to use {name}, classify anew")
     graph, without = convert(G, fitted.arguments.weight), fitted.arguments.label_column
-    encoded = encode_features(graph, features, without, encoder=fitted.encoder)
-    return replace(prepare_inputs(graph, encoded, prior), is_later=True)
+    graph = graph if fitted.kind is None else asked_about(graph, fitted.kind)
+    inputs = prepare_inputs(graph, features, prior, without=without, encoders=fitted.encoders)
+    if inputs.encoders.keys() != fitted.encoders.keys():
+        kinds = ", ".join(map(repr, fitted.encoders))
+        raise InputError(
+            f"the model was fitted with features of {kinds}, so apply needs just those"
+        )
+    return replace(inputs, strengths=fitted.strengths, is_later=True)
 
 
 def require_evidence(fitted: Fitted, inputs: Inputs) -> None:

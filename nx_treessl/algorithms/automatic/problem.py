@@ -31,6 +31,7 @@ class Context(NamedTuple):
     nodes_per_label: float
     seeds_are_hubs: float
     seeds_are_remote: float = 0.0  # from each other, as suggested nodes are
+    is_similarity_graph: float = 0.0  # whose links were made from the features
 
     def select(self, names: Iterable[str]) -> np.ndarray:
         return np.array([getattr(self, name) for name in names])

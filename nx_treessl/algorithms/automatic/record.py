@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...graph import PreparedGraph
 from .evidence.trial import Settings
-from .inference import Inference
+from .forecast import Forecast
 
 if TYPE_CHECKING:
     from ...features.encoder import Encoder
@@ -23,9 +23,11 @@ class Arguments(NamedTuple):
 
 class Fitted(NamedTuple):
     arguments: Arguments
+    kind: Hashable  # of the nodes that were asked about
     labels: dict[Hashable, Hashable]
     classes: tuple[Hashable, ...]  # in the order of all arrays here, which ignores their names
-    encoder: "Encoder | None"  # of the features
+    encoders: dict[Hashable, "Encoder"]  # of the features, by kind of node
+    strengths: Mapping[str, float] | None  # of the paths, in a graph of relations
     has_prior: bool
     prior_was_trained: bool  # on these very labels
     settings: Settings
@@ -34,11 +36,14 @@ class Fitted(NamedTuple):
     effects: dict[str, float]  # how far each piece moves the log-odds of most nodes
     regime: str
     n_tested: int
-    forecast: Inference
+    forecast: Forecast
 
 
 def attributes_named(graph: PreparedGraph, features: Any) -> Any:
     """`features` if it says which node attributes to use, and None if it holds values."""
+    if isinstance(features, Mapping) and graph.whole.kinds:
+        named = {k: attributes_named(graph.whole.of_kind(k), own) for k, own in features.items()}
+        return None if None in named.values() else named
     if isinstance(features, list | tuple):
         are_names = all(isinstance(name, str) and name in graph.attributes for name in features)
         return list(features) if are_names else None

@@ -7,9 +7,9 @@ unlabelled nodes, and without making the answer any surer.
 import numpy as np
 
 from ...labels import Seeds
-from .calibration import Calibration
 from .evidence import FAMILIES
 from .evidence.tables import softmax
+from .forecast.calibration import Calibration
 from .given import OtherModel
 from .holdout import Tables
 from .problem import Problem

@@ -14,7 +14,7 @@ _WALKS, _ROUNDS = 3, 4
 
 def _degree(trial: Trial) -> np.ndarray:
     """Linear discriminants of the degrees, shrunk where a class has few seeds."""
-    graph, seeds = trial.inputs.graph, trial.seeds
+    graph, seeds = trial.inputs.walked, trial.seeds
     profile, precision = graph.cached("degree profile", lambda: _degree_profile(graph))
     sums = [np.bincount(seeds.labels, column[seeds.nodes], len(trial.counts)) for column in profile]
     means = (np.array(sums) / (trial.counts + 2)).T

@@ -30,12 +30,12 @@ class _Scores(NamedTuple):
 
 def has_spectrum(inputs: Inputs) -> bool:
     """Whether the broad shape is quick to find. A later graph is asked only if it must be."""
-    return inputs.is_later or _basis(inputs.graph) is not None
+    return inputs.is_later or _basis(inputs.walked) is not None
 
 
 @shared
 def spectral(trial: Trial) -> np.ndarray:
-    graph, keys = trial.inputs.graph, trial.inputs.keys
+    graph, keys = trial.inputs.walked, trial.inputs.keys
 
     def learn() -> _Scores:
         basis = _basis(graph) or Basis(spectral_embedding(graph, _POWER))
@@ -64,7 +64,7 @@ def _fingerprints(inputs: Inputs) -> np.ndarray:
         links = inputs.views.plain
         return np.asarray(links.total(signs(inputs.keys, 4)) / np.sqrt(links.degrees))
 
-    return inputs.graph.cached("fingerprints", compute)
+    return inputs.walked.cached("fingerprints", compute)
 
 
 def _extended(kept: _Scores, trial: Trial) -> np.ndarray | None:

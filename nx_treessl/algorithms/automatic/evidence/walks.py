@@ -1,10 +1,14 @@
 """Evidence from walks, for graphs in which linked nodes tend to be alike."""
 
 import math
+from typing import Any
 
 import numpy as np
 
+from ....labels import Seeds
 from ...generalized import Generalized
+from ...kinds import seeds_in_whole
+from ..inputs import Inputs
 from .family import single
 from .spectral import spectral
 from .tables import TINY, directions, log_shares, standardized
@@ -26,10 +30,18 @@ def possible(trial: Trial) -> np.ndarray | None:
     return None if present.all() else np.asfortranarray(present[component])
 
 
+def walks_from(inputs: Inputs, seeds: Seeds, **settings: Any) -> tuple[Generalized, Any]:
+    """PageRank on the sharpened graph, which has all kinds of node, and our nodes' rows in it."""
+    graph, sharpened = inputs.graph, inputs.views.sharpened
+    if graph.kind is None or inputs.walked is graph:
+        return Generalized(sharpened, seeds, **settings), slice(None)
+    return Generalized(sharpened, seeds_in_whole(graph, seeds), **settings), graph.rows
+
+
 @shared
 def pagerank_shares(trial: Trial) -> np.ndarray:
     """Each class's share of a node's balanced PageRank."""
-    model = Generalized(trial.inputs.views.sharpened, trial.seeds, tol=_TOLERANCE)
+    model, rows = walks_from(trial.inputs, trial.seeds, tol=_TOLERANCE)
     values, _, accuracy, ranking = model.spread()
     shares = np.asfortranarray(values)
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
@@ -37,7 +49,7 @@ def pagerank_shares(trial: Trial) -> np.ndarray:
     level = shares[ranking.tied]
     best = level.max(axis=1, keepdims=True)
     shares[ranking.tied] = np.where(level >= best - accuracy[ranking.tied, None], best, level)
-    return shares.astype(np.float32)
+    return np.asfortranarray(shares[rows], np.float32)
 
 
 @shared
