@@ -12,6 +12,7 @@ from ...prediction.model import Accuracy, Model, Outcome, Reasons
 from ...prediction.suggestion import Proximity
 from ...runtime.blas import serial_blas
 from ..kinds.strengths import path_strengths
+from ..kinds.words import ties_in_words
 from .columns import strongest_first, telling_columns
 from .evidence import Evidence, Family, evidence_for
 from .evidence.trial import Trial
@@ -142,6 +143,7 @@ class Classifier(Model):
         return walks.influence(node if isinstance(rows, slice) else int(rows[node]))
 
     def reasons(self, node: int, label: int, rival: int) -> Reasons:
+        ties = ties_in_words(self.graph, self.seeds, self.inputs.strengths, node, label)
         label, rival = self.columns[[label, rival]]
         tables, calibration = self.tables, self.fitted.forecast.calibration
         weights = np.array([self.fitted.weights[member.name] for member in tables.evidence])
@@ -156,7 +158,7 @@ class Classifier(Model):
         }
         log_odds["class_shares"] = "how common the two classes are", float(sizes)
         log_odds["caution"] = "caution, since a few labels prove little", float(caution)
-        return Reasons(log_odds, self._phrases(node, label, rival))
+        return Reasons(log_odds, self._phrases(node, label, rival), ties)
 
     def second_opinions(self) -> tuple[np.ndarray, np.ndarray]:
         holdout, groups = self.holdout, self.seeds.groups(self.graph.component)

@@ -86,15 +86,18 @@ class Inputs:
     @property
     def knows_nodes(self) -> bool:
         """Whether a node may get an answer without a path to a labelled one."""
-        return self.encoded is not None or self.prior is not None
+        return self.encoded is not None or self.prior is not None or bool(self.other_features)
 
     @property
     def described(self) -> np.ndarray:
-        """The nodes that have features or a prior."""
+        """The nodes that have features or a prior, or a path to features of another kind."""
         described = np.zeros(len(self.graph), bool)
         for table in (self.encoded, self.prior):
             if table is not None:
                 described |= table.has_row
+        for path in self.graph.paths if self.other_features else ():
+            if path.end in self.other_features:
+                described |= path.sizes > 0
         return described
 
     @cached_property
