@@ -2,8 +2,10 @@ PYTHON ?= python3
 NEWEST_PYTHON ?= python3.15
 VENV ?= .venv
 BIN = $(VENV)/bin
+# A file's tests share servers and caches, so they stay in one process.
+PYTEST = $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
-.PHONY: app demo test check bounds-check docs release-check bench
+.PHONY: app demo test test-fast check bounds-check docs release-check bench
 
 app: $(VENV)/has-app
 	$(BIN)/nx-treessl app $(ARGS)
@@ -13,7 +15,10 @@ demo: $(VENV)/has-core
 
 test: $(VENV)/has-dev
 	@$(BIN)/python tests/support/browser.py
-	$(BIN)/pytest -q -rs $(ARGS)
+	$(PYTEST) -rs $(ARGS)
+
+test-fast: $(VENV)/has-dev
+	$(PYTEST) -m "not slow and not browser" $(ARGS)
 
 check: $(VENV)/has-dev
 	$(BIN)/ruff check .
@@ -23,9 +28,9 @@ check: $(VENV)/has-dev
 
 # The tests of the compiled loops, which otherwise check no bounds.
 LOOPS = generalized trees graph_kernel hard_graphs classify backend prepare community_kernels \
-	communities layout reading_tables
+	communities layout reading_tables preconditioners seed_selection similarity_graph
 bounds-check: $(VENV)/has-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(foreach name,$(LOOPS),$(shell find tests -name test_$(name).py))
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) $(foreach name,$(LOOPS),$(shell find tests -name test_$(name).py))
 
 docs: $(VENV)/has-dev
 	$(BIN)/mkdocs build --strict

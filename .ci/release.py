@@ -15,8 +15,11 @@ sys.path.insert(0, str(ROOT / "tests/support"))
 
 from browser import NO_BACKGROUND_TRAFFIC, Person, Server, chromium  # noqa: E402
 
-# It needs an extra, which the other checks cover. The app's tests leave themselves out.
-NOT_CORE = ("cluster",)
+# These need an extra or the checkout, and the other checks cover them. The app's tests leave
+# themselves out.
+NOT_CORE = "cluster", "training"
+TABLE_TESTS = "tables", "features", "io", "cli", "kinds", "algorithms/rows"
+PYTEST = "-q", "-n", "2", "--dist", "loadfile"
 
 
 def run(*command, **options):
@@ -57,7 +60,11 @@ def check_command_line(programs):
 def check_core(programs):
     check_command_line(programs)
     ignored = [f"--ignore=clone/tests/{name}" for name in NOT_CORE]
-    run(programs / "pytest", "-q", "clone/tests", *ignored)
+    run(programs / "pytest", *PYTEST, "clone/tests", *ignored)
+
+
+def check_tables(programs):
+    run(programs / "pytest", *PYTEST, *(f"clone/tests/{name}" for name in TABLE_TESTS))
 
 
 def check_app(programs):
@@ -96,6 +103,10 @@ def main(scratch, newest_python):
     install(programs / "python", f"{wheel}[app]", "--force-reinstall", "--no-deps")
     install(programs / "python", f"{wheel}[app]")
     check_app(programs)
+
+    print("The tables, on pandas 3.0", flush=True)
+    install(programs / "python", f"{wheel}[test]", "pandas==3.0.*")
+    check_tables(programs)
 
     print("From the wheel, with the lowest versions declared", flush=True)
     check_core(environment(scratch / "lowest", f"{wheel}[test]", *lowest_versions()))

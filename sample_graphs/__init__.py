@@ -28,6 +28,10 @@ def load_sample(name: str) -> nx.Graph:
         ``G.graph["target"]`` names the attribute with the answers, and ``G.graph["task"]`` the
         function that finds them. They are ``class`` and `classify` unless its description differs.
 
+    See Also
+    --------
+    read_graph, prepare : For graphs of your own.
+
     Examples
     --------
     >>> ts.load_sample("karate").nodes[0]["class"]

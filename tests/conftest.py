@@ -10,6 +10,12 @@ if not find_spec("streamlit") and not os.environ.get("REQUIRE_ALL_TESTS"):
     collect_ignore_glob = ["app"]  # they need the app extra even to be imported
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 def needs(available, reason):
     """Skip for want of an optional part, except where every test must run."""
     if not available:

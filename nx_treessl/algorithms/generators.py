@@ -38,6 +38,15 @@ def clustered_preferential_attachment(
     networkx.Graph
         Nodes 0 to n − 1, class by class, with the class number in the attribute ``class``.
 
+    See Also
+    --------
+    load_sample : This and other small graphs, ready made.
+
+    References
+    ----------
+    K. Avrachenkov, "Semi-supervised learning methods for classification and community
+    detection", talk at Nizhniy Novgorod, 2015.
+
     Examples
     --------
     >>> G = ts.clustered_preferential_attachment([30, 10], seed=0)

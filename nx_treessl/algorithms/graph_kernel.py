@@ -55,6 +55,16 @@ def kernel_diagonal(
     dict
         Node → value. Its ``error`` attribute is the estimated mean relative error.
 
+    See Also
+    --------
+    kernel_row : One row of the same G⁺.
+    resistance_tree_kernel : Any block of a spanning tree's G⁺.
+    draw : Takes these values as its ``shade``.
+
+    References
+    ----------
+    M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+
     Examples
     --------
     >>> diagonal = ts.kernel_diagonal(nx.complete_graph(12))
@@ -62,7 +72,7 @@ def kernel_diagonal(
     (11.0, 0.0)
     """
     tol, rng = check_number("tol", tol, 0, 1), np.random.default_rng(resolve_seed(seed))
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     values, error = pseudoinverse(graph, QUICK_CORE).diagonal(tol, rng)
     if error > tol:
         warnings.warn(
@@ -90,12 +100,21 @@ def kernel_row(G: Any, node: Hashable, *, weight: Hashable = "weight") -> dict[H
     dict
         Node → value.
 
+    See Also
+    --------
+    kernel_diagonal : The diagonal of the same G⁺.
+    resistance_tree_kernel : Any block of a spanning tree's G⁺.
+
+    References
+    ----------
+    M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+
     Examples
     --------
     >>> [round(9 * value) for value in ts.kernel_row(nx.path_graph(3), 0).values()]
     [5, -1, -4]
     """
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     unit = np.zeros(len(graph))
     unit[graph.position(node)] = 1
     inverse = graph.cached("pseudoinverse", lambda: pseudoinverse(graph, 0))

@@ -92,6 +92,12 @@ def select_seeds(
     dict
         Node → group number from 0, usable as `labels`.
 
+    See Also
+    --------
+    seed_candidates : Why each node was taken or passed over.
+    find_communities : A group for every node.
+    suggest_nodes : Nodes for a person to label.
+
     Examples
     --------
     >>> ts.select_seeds(nx.barbell_graph(5, 0))
@@ -104,7 +110,7 @@ def select_seeds(
     K. Avrachenkov, "Semi-supervised learning methods for classification and community
     detection", talk at Nizhniy Novgorod, 2015.
     """
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     found = _examine(graph, n_classes, overlap, skip_top)
     if n_classes is not None and (count := found.group.max(initial=-1) + 1) < n_classes:
         advice = "" if overlap is None else "; a higher overlap splits them more readily"
@@ -136,6 +142,15 @@ def seed_candidates(
         is missing where it did not become a seed. The overlap is the largest with an earlier
         seed, or, if `overlap` is not given, the share of its link weight inside its community.
 
+    See Also
+    --------
+    select_seeds
+
+    References
+    ----------
+    K. Avrachenkov, "Semi-supervised learning methods for classification and community
+    detection", talk at Nizhniy Novgorod, 2015.
+
     Examples
     --------
     >>> ts.seed_candidates(nx.karate_club_graph(), 2, overlap=0.3)["overlap"].tolist()
@@ -143,7 +158,7 @@ def seed_candidates(
     """
     import pandas as pd
 
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     found = _examine(graph, n_classes, overlap, skip_top)
     columns = {
         "rank": np.arange(len(found.nodes)) + skip_top + 1,

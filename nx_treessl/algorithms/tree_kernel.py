@@ -60,6 +60,12 @@ def resistance_tree_kernel(
     TooLargeError
         If the block cannot fit in memory.
 
+    See Also
+    --------
+    spanning_tree : The tree itself.
+    tree_ensemble_predict : Classifies with many trees.
+    kernel_diagonal, kernel_row : G⁺ of the graph itself.
+
     Examples
     --------
     >>> (9 * ts.resistance_tree_kernel(nx.path_graph(3))).round()
@@ -71,7 +77,7 @@ def resistance_tree_kernel(
     ----------
     M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
     """
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     positions = np.arange(len(graph)) if nodes is None else graph.positions(nodes)
     require_memory(
         8 * len(positions) ** 2,
@@ -103,12 +109,20 @@ def spanning_tree(
     -------
     PreparedGraph
 
+    See Also
+    --------
+    resistance_tree_kernel, tree_ensemble_predict
+
+    References
+    ----------
+    M. Herbster, M. Pontil and S. Rojas-Galeano, "Fast prediction on a tree", NIPS 2008.
+
     Examples
     --------
     >>> ts.spanning_tree(nx.complete_graph(5), tree="spt", root=0).neighbors(0)
     {1: 1.0, 2: 1.0, 3: 1.0, 4: 1.0}
     """
-    graph = convert(G, weight)
+    graph = convert(G, weight).whole
     return EdgeList(graph.node_data, *_draw(graph, tree, root, seed), directed=False).to_graph()
 
 

@@ -20,6 +20,10 @@ def on_progress(listener: Listener) -> Iterator[None]:
     listener : callable
         It gets the name of the stage, and a number from 0 to 1.
 
+    See Also
+    --------
+    classify, read_graph : Among the functions that report.
+
     Examples
     --------
     >>> with ts.on_progress(lambda stage, done: print(stage, done)):
