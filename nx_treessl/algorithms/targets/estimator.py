@@ -46,9 +46,9 @@ class GraphRegressor(RegressorMixin, RowsEstimator):
     Examples
     --------
     >>> rows = [[x] for x in range(40)]
-    >>> values = [3.0 * x if x % 4 == 0 else None for x in range(40)]
+    >>> values = [3.0 * abs(x - 7) if x % 3 == 0 else None for x in range(40)]
     >>> model = ts.GraphRegressor(random_state=0).fit(rows, values)
-    >>> model.transduction_[10].round(-1).item(), model.predict([[20.5]]).round(-1).tolist()
+    >>> model.transduction_[17].round(-1).item(), model.predict([[27.2]]).round(-1).tolist()
     (30.0, [60.0])
     """
 

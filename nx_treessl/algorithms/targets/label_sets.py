@@ -40,6 +40,7 @@ _HIDDEN_CELLS, _LEAST_HIDDEN = 200_000, 300  # hidden nodes × labels: plenty fo
 _TABLES = 6  # of nodes × labels that are alive at once
 _SAMPLE = 2000  # unknown nodes, on which the threshold is set
 _NEWTON_STEPS = 25
+_LEAST_DISCOUNT = 0.3
 _SURE = 1e-3  # no probability of an unknown node is nearer to 1 than this
 # The link's terms besides one for each view, and the prior's mean and deviation of their slopes.
 _RATE, _RIVALS = "how common the label is", "the node's other labels"
@@ -59,6 +60,7 @@ class Link(NamedTuple):
 
     labels: tuple[object, ...]
     rates: np.ndarray  # the share of the known nodes that has each label
+    offsets: np.ndarray  # the log-odds of each label at a node of which nothing is known
     slopes: dict[str, float]  # by term
     threshold: float  # the least probability of a label in a set
 
@@ -99,7 +101,12 @@ class LabelModel:
         counts, n_known = known.members.sum(axis=0), len(known.nodes)
         # A label that all known nodes have, or none, still gets a rate between 0 and 1.
         rates = (counts.clip(0.5, n_known - 0.5) / n_known).astype(np.float32)
-        link = Link(known.labels, rates, {}, np.nan)
+        # A label that was seen once is rarer than it seems, if few were seen twice (Good–Turing).
+        discount = np.clip(
+            2 * (np.sum(counts == 2) + 1) / (np.sum(counts == 1) + 2), _LEAST_DISCOUNT, 1
+        )
+        offsets = logit(np.where(counts == 1, discount * rates, rates), dtype=np.float32)
+        link = Link(known.labels, rates, offsets, {}, np.nan)
         targets = link.targets(known)
         report("Weighing the evidence")
         places, grams = process.block()
@@ -149,7 +156,7 @@ def _terms(
         total += part
         yield view.phrase, np.arcsinh(2 * part)
     squashed = np.arcsinh(2 * total)
-    yield _RATE, logit(link.rates)
+    yield _RATE, link.offsets
     yield _CONSTANT, np.float32(1)
     yield _SQUASHED, squashed
     yield _TOTAL, total

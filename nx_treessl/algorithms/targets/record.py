@@ -22,6 +22,7 @@ class Arguments(NamedTuple):
     weight: Hashable
     kind: Hashable
     attributes: Any  # `features`, if it named node attributes
+    column: Hashable  # the attribute that held what is known, and so is no feature
 
 
 class Record(NamedTuple):
@@ -39,8 +40,11 @@ def read_call(
 ) -> tuple[Sources, Arguments]:
     """What both functions are given, but for what is `known`."""
     random_seed, graph = resolve_seed(seed), asked_about(convert(G, weight), kind, known)
-    sources = _sources(graph, features, known if isinstance(known, str) else None, {})
-    return sources, Arguments(random_seed, weight, graph.kind, attributes_named(features))
+    column = known if isinstance(known, str) else None
+    arguments = Arguments(
+        random_seed, weight, graph.kind, attributes_named(graph, features), column
+    )
+    return _sources(graph, features, column, {}), arguments
 
 
 def read_later(record: Record, G: Any, features: Any) -> tuple[Sources, dict[Hashable, Any]]:
@@ -59,7 +63,7 @@ def read_later(record: Record, G: Any, features: Any) -> tuple[Sources, dict[Has
             f"this graph lacks the known nodes, such as {next(iter(record.known))!r}; "
             "what is known spreads from them, so keep them in it"
         )
-    sources = _sources(graph, features, None, record.encoders)
+    sources = _sources(graph, features, arguments.column, record.encoders)
     if lacking := [kind for kind in record.encoders if kind not in sources.encoders]:
         raise InputError(f"apply needs features for {lacking[0]!r}, as the model was given")
     return sources, known

@@ -6,10 +6,14 @@ from scipy.sparse.csgraph import dijkstra
 
 from ...graph import PreparedGraph
 from ...keys import node_keys
-from ...links import eigenpairs_of, unit_rows, views_of
+from ...linalg.spectrum import subspace_iteration
+from ...links import random_start, unit_rows, views_of
 
 _MOST_CIRCLES, _LEAST_CIRCLES, _CIRCLE_CELLS = 256, 32, 2**25
 _NODES_PER_CIRCLE = 8
+_PADDING = 0.2  # of the mean degree; keeps small dangling clusters from taking up the vectors
+_LAZINESS = 0.25  # lifts the small eigenvalues of a dense graph over the iteration's cut
+_ROUNDS, _POWER = 2, 2  # of the iteration; of the eigenvalues, by which the vectors count
 _FAR = 25  # links; walks and eigenvectors reach across a graph that is no wider
 _PIVOTS = 8
 
@@ -31,8 +35,19 @@ def circles(graph: PreparedGraph) -> np.ndarray:
 
     def compute() -> np.ndarray:
         room = np.clip(_CIRCLE_CELLS // len(graph), _LEAST_CIRCLES, _MOST_CIRCLES)
-        values, vectors = eigenpairs_of(graph, int(min(room, len(graph) // _NODES_PER_CIRCLE + 2)))
-        rows = unit_rows(vectors * (np.maximum(values, 0) ** 2).astype(np.float32))
+        start = random_start(graph, int(min(room, len(graph) // _NODES_PER_CIRCLE + 2)))
+        links = views_of(graph).sharp
+        scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
+
+        def lazy_walk(vectors: np.ndarray) -> np.ndarray:
+            product = links.total(vectors * scale)
+            product *= (1 - _LAZINESS) * scale
+            product += _LAZINESS * vectors
+            return product
+
+        values, vectors = subspace_iteration(lazy_walk, start, _ROUNDS)
+        strengths = np.maximum(values - _LAZINESS, 0) ** _POWER
+        rows = unit_rows(vectors * strengths.astype(np.float32))
         rows -= rows.mean(axis=0, dtype=np.float64).astype(np.float32)
         return np.ascontiguousarray(unit_rows(views_of(graph).plain.smooth(rows, 1, 0.7)))
 
