@@ -8,31 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .columns.class_cells import check_one_class_each, stand_in, tidy_classes
 from .graph import PreparedGraph
 from .runtime.errors import InputError
+from .runtime.tensors import from_tensor
+from .tables import is_instance, is_table
+from .tables.classes import FOR_SEVERAL, check_one_class_each, stand_in, tidy_classes
+from .tables.join import join_by_position
 
 Labels = Mapping[Any, Any] | str | np.ndarray
 
 _COUNTED_PAIRS = 8  # for each seed; up to this many, counting them is quicker than sorting
-
-
-class FileLabels(dict[Hashable, Any]):
-    """A dict of node → class from `read_labels`.
-
-    Attributes
-    ----------
-    absent : list of str
-        The names in the file that are not in the graph, and were left out.
-    unlabelled : int
-        The number of rows that name a node and no class.
-    columns : dict
-        The names of the ``"node"`` column and any ``"class"`` column.
-    """
-
-    absent: list[str]
-    unlabelled: int
-    columns: dict[str, str]
 
 
 class Seeds(NamedTuple):
@@ -70,13 +55,14 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
         raise InputError("the graph is empty: it has no nodes to learn from")
     names, values = _columns(graph, labels)
     try:
-        classes = tuple(sorted((c for c in set(values) if not is_missing(c)), key=_sort_key))
+        classes = tuple(sorted((c for c in set(values) if not is_missing(c)), key=sort_key))
     except TypeError:
         node, label = next(
             pair for pair in zip(names, values, strict=True) if not _hashable(pair[1])
         )
         raise InputError(
-            f"each node takes one class, which must be hashable, but node {node!r} has {label!r}"
+            f"each node takes one class, which must be hashable, but node {node!r} has {label!r}",
+            *FOR_SEVERAL,
         ) from None
     if not classes and not allow_none:
         raise InputError(
@@ -91,7 +77,7 @@ def encode(graph: PreparedGraph, labels: Labels, *, allow_none: bool = False) ->
     by_node[nodes[::-1]] = numbers[::-1]
     for at in np.flatnonzero(numbers != by_node[nodes]):  # a Series may repeat a node
         both = f"{classes[by_node[nodes[at]]]!r} and {classes[numbers[at]]!r}"
-        raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}")
+        raise InputError(f"node {graph.nodes[nodes[at]]!r} has two classes, {both}", *FOR_SEVERAL)
     distinct = np.flatnonzero(by_node >= 0)
     check_one_class_each(classes, len(distinct), len(graph))
     return Seeds(distinct, by_node[distinct].astype(np.int64), classes)
@@ -111,15 +97,25 @@ def _columns(graph: PreparedGraph, labels: Any) -> tuple[Sequence[Hashable], Seq
     """The nodes that `labels` mentions, and what it says of each."""
     if isinstance(labels, str):
         return graph.nodes, _from_attribute(graph, labels)
+    if is_table(labels):
+        from .tables.targets import read_known  # which imports Arrow
+
+        labels = read_known(labels, graph, "classes")
     if isinstance(labels, Mapping):
-        names, values = list(labels.keys()), list(labels.values())
+        names, values = _plain(list(labels.keys())), _plain(list(labels.values()))
     elif hasattr(labels, "keys") and hasattr(labels, "tolist"):  # a pandas Series
         names, values = list(labels.keys()), labels.tolist()
     else:
-        return _from_array(graph, labels)
+        return _from_array(graph, from_tensor(labels))
     if len(values) >= len(graph) or not isinstance(labels, Mapping):
         _check_minus_one(values, len(graph))
     return names, values
+
+
+def _plain(values: list[Any]) -> list[Any]:
+    """Tensors of one element as their values, since they hash by identity."""
+    are_tensors = values and is_instance(values[0], "torch", "Tensor")
+    return [value.tolist() for value in values] if are_tensors else values
 
 
 def _from_attribute(graph: PreparedGraph, name: str) -> list[Any]:
@@ -138,20 +134,22 @@ def _from_attribute(graph: PreparedGraph, name: str) -> list[Any]:
 
 
 def _from_array(graph: PreparedGraph, labels: Any) -> tuple[list[Hashable], list[int]]:
-    """Integers in the order of the nodes, with −1 for unlabelled, as in scikit-learn."""
+    """An integer for each node, with −1 for unlabelled, as in scikit-learn."""
     is_list = isinstance(labels, list | tuple) and all(isinstance(k, Integral) for k in labels)
-    numbers = np.asarray(labels) if is_list or isinstance(labels, np.ndarray) else np.array(None)
-    if numbers.dtype.kind not in "iu" or numbers.shape != (len(graph),):
+    is_array = isinstance(labels, np.ndarray) or is_instance(labels, "polars", "Series")
+    numbers = np.asarray(labels) if is_list or is_array else np.array(None)
+    if numbers.dtype.kind not in "iu" or numbers.ndim != 1 or len(numbers) < len(graph):
         given = f" of {numbers.dtype} with shape {numbers.shape}" * bool(numbers.ndim)
         raise InputError(
-            "labels must be a mapping or pandas Series of node → class, the name of a node "
-            f"attribute, or {len(graph):,} integers in the order of the nodes with -1 for "
+            "labels must be a mapping or pandas Series of node → class, a table, the name of a "
+            f"node attribute, or {len(graph):,} integers, one for each node, with -1 for "
             f"unlabelled; not {type(labels).__name__}{given}"
         )
     if numbers.min() < -1:
         raise InputError(f"labels has {numbers.min()}; classes are 0 or more, and -1 is unlabelled")
-    labelled = np.flatnonzero(numbers >= 0)
-    return graph.names(labelled), numbers[labelled].tolist()
+    nodes = join_by_position(graph, len(numbers), "labels").nodes
+    labelled = np.flatnonzero((numbers >= 0) & (nodes >= 0))
+    return graph.names(nodes[labelled]), numbers[labelled].tolist()
 
 
 def _check_minus_one(values: Sequence[Any], n_nodes: int) -> None:
@@ -177,14 +175,17 @@ def _hashable(value: Any) -> bool:
     return True
 
 
-def _sort_key(value: Any) -> tuple[Any, ...]:
+def sort_key(value: Any) -> tuple[Any, ...]:
     """A total order on mixed values that no hash or insertion order can change."""
     if isinstance(value, Real):
         return 0, value
     if isinstance(value, str):
         return 1, value
     if isinstance(value, tuple):
-        return 2, [_sort_key(item) for item in value]
+        return 2, [sort_key(item) for item in value]
     if isinstance(value, frozenset):
-        return 3, sorted(_sort_key(item) for item in value)
+        return 3, sorted(sort_key(item) for item in value)
     return 4, type(value).__name__, repr(value)
+
+
+_sort_key = sort_key

@@ -27,7 +27,9 @@ class Report:
     skipped: Sequence[str] | None = None  # the titles above a table
     rows_left_out: int | None = None  # comments, repeated headers, and rows with no edge
     node_column: str | None = None  # of a table of nodes that was joined to it
-    kinds: Sequence[str] | None = None  # what was put before the ids of two kinds of node
+    matched: str | None = None  # how many of its rows did, as a sentence
+    kinds: Sequence[str] | None = None  # in early saved graphs, what starts the names of two kinds
+    formats: Mapping[Any, str] | None = None  # as they were stated for the nodes' attributes
     note: str | None = None
 
     details: Mapping[str, Any] = field(default_factory=dict)  # of the function that built it

@@ -8,9 +8,6 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..columns.pair import Pair
-from ..columns.weight import choose_weight
-from ..convert import is_instance
 from ..convert.direction import from_listed
 from ..convert.weights import as_numbers, check_weights
 from ..graph import Nodes, PreparedGraph
@@ -20,6 +17,7 @@ from ..report import Report
 from ..runtime.checks import check_choice, check_integer
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
+from ..tables import is_table
 
 _PARTNERS = 5  # on either side, in a shuffled ring
 
@@ -112,13 +110,19 @@ def _incidence(pairs: Any, weight: Hashable) -> tuple[Sequence[Hashable], Sequen
 
 def _columns(pairs: Any, weight: Hashable) -> tuple[list[Sequence[Any]], Sequence[Any] | None]:
     """The users and the items, and any weights."""
-    if is_instance(pairs, "pandas", "DataFrame"):
-        from ..convert.frames import frame_sample
+    if is_table(pairs):
+        from ..tables.graphs.edges import read_weights
+        from ..tables.graphs.pair import Pair
+        from ..tables.graphs.reading import edge_grid
+        from ..tables.graphs.weight import choose_weight
+        from ..tables.opening import opened
+        from ..tables.options import Options
 
-        table = frame_sample(pairs)
-        column = choose_weight(Pair(table, table.columns[0], table.columns[1]), weight)
-        sides = [pairs.iloc[:, side].tolist() for side in (0, 1)]
-        return sides, None if column is None else pairs.iloc[:, column.at].tolist()
+        with edge_grid(opened(pairs, Options(weight=weight))) as grid:
+            ends = [*grid.having("source"), *grid.having("target"), *grid.having("end"), *grid.free]
+            column = choose_weight(Pair(grid, ends[0], ends[1], in_this_order=True))
+            weights = column and read_weights(grid, column.at).tolist()
+            return [grid.values(end.at) for end in ends[:2]], weights
     users, items, *rest = zip(*pairs, strict=True)
     if len(rest) > 1:
         raise ValueError

@@ -11,14 +11,14 @@ from dask import delayed
 from fsspec.core import url_to_fs
 
 from ..files.source import note_as_read
-from ..io.options import Options
-from ..io.tables.edge_rows import read_edge_rows
-from ..io.tables.edges import edge_report, interpret, stated_direction
-from ..io.tables.names import case_twins, merge_spellings
-from ..io.tables.parquet import Columns, decoded, open_dataset, table_of
 from ..runtime.errors import InputError, Option
 from ..tables.arrow import from_texts
+from ..tables.graphs.edges import EdgeColumns, stated_direction
+from ..tables.ids import Ids, case_twins, merge_spellings
+from ..tables.options import Options
+from ..tables.sources.parquet import Columns, decoded, grid_of, open_dataset
 from .blocks import BLOCK_ENTRIES, SAMPLED_ROWS, Merged, Parts
+from .frames import columns_in_use, edges_in_part
 
 
 def parquet_parts(place: str, options: Options, directed: bool | None) -> Parts:
@@ -29,23 +29,21 @@ def parquet_parts(place: str, options: Options, directed: bool | None) -> Parts:
         note_as_read(file)
     n_rows = dataset.count_rows()
     first = Columns(dataset, min(n_rows, SAMPLED_ROWS))
-    table, columns = interpret(table_of(first, first.names, min(n_rows, SAMPLED_ROWS)), options)
-    fields = [first.fields[at] for at in columns.used]
+    grid = replace(grid_of(first, first.names, min(n_rows, SAMPLED_ROWS)), options=options)
+    columns, used, said = columns_in_use(grid)
+    fields = [first.fields[at] for at in used]
     if not all(isinstance(field, str) for field in fields):
         raise InputError(
             "a cluster cannot read edges from a pandas range index; save it as a column"
         )
-    stated = np.unique(found).tolist() if (found := stated_direction(table)) is not None else [None]
+    stated = (
+        np.unique(found).tolist() if (found := stated_direction(grid)[0]) is not None else [None]
+    )
     if len(stated) > 1 and directed is None:
         raise InputError("a cluster cannot mix arcs and undirected edges; set ", Option("directed"))
-    read = partial(_read, dataset.schema, fields, options, columns.ends.is_hierarchy)
+    read = partial(_read, dataset.schema, fields, columns, said)
     parts = [delayed(read)(piece, start) for piece, start in _pieces(dataset)]
-    report = replace(
-        edge_report(table, columns),
-        format="parquet",
-        weight=options.weight,
-        weighted=columns.weight is not None,
-    )
+    report = replace(columns.report, format="parquet")
     merge = partial(_merged, options.ignore_case)
     return Parts(parts, report, columns.kinds, stated[0], merge, n_rows)
 
@@ -65,19 +63,18 @@ def _pieces(dataset: Any) -> Iterator[tuple[Any, int]]:
 
 
 def _read(
-    schema: Any, fields: list[str], options: Options, is_hierarchy: bool, piece: Any, start: int
+    schema: Any, fields: list[str], columns: EdgeColumns, options: Options, piece: Any, start: int
 ) -> pd.DataFrame:
     stored = piece.to_table(schema=schema, columns=fields)
-    table = table_of(list(map(decoded, stored.columns)), fields, len(stored), start)
-    rows = read_edge_rows(table, range(len(fields)), options, lambda: is_hierarchy)
-    names = pd.CategoricalDtype(rows.names.to_pandas())
-    ends = [pd.Categorical.from_codes(end, dtype=names) for end in (rows.source, rows.target)]
-    return pd.DataFrame(dict(enumerate([*ends, rows.weights][: len(fields)])))
+    grid = grid_of(list(map(decoded, stored.columns)), fields, len(stored), start)
+    return edges_in_part(replace(grid, options=options), columns)
 
 
 def _merged(ignore_case: bool | None, names: Sequence[Hashable]) -> Merged:
     """Different parts may spell a name differently."""
     texts = from_texts(map(str, names))
-    texts, numbers = merge_spellings(texts, False, ignore_case) or (texts, np.arange(len(texts)))
+    texts, numbers, _ = merge_spellings(texts, False, ignore_case) or Ids(
+        texts, np.arange(len(texts))
+    )
     note = case_twins(texts) if ignore_case is None else None
     return Merged(tuple(texts.to_pylist()), numbers, note)

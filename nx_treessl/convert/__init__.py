@@ -1,15 +1,15 @@
 """Turn NetworkX graphs, sparse arrays and edge tables into prepared graphs."""
 
-import sys
 from collections.abc import Hashable
 from typing import Any
 
 import networkx as nx
 import scipy.sparse as sp
 
-from ..columns.edges import EdgeOptions
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
+from ..tables import is_instance as is_instance
+from ..tables import is_table
 from .adjacency import from_networkx
 from .foreign import from_other_library
 from .reweigh import reweighed
@@ -27,18 +27,18 @@ def convert(
         return from_networkx(G, weight, directed, keep)
     if sp.issparse(G):
         return from_scipy(G, weight is not None, directed, keep)
-    if is_instance(G, "pandas", "DataFrame"):
-        from .frames import from_pandas
+    if is_table(G):
+        from ..tables.opening import opened
+        from ..tables.options import Options
+        from .frames import graph_of
 
-        return from_pandas(G, EdgeOptions(weight=weight), directed)
+        try:
+            return graph_of(opened(G, Options(weight=weight)), directed)
+        except InputError as error:
+            raise error.followed_by(" in prepare" * bool(set(error.options) - {"weight"})) from None
     return from_other_library(G, weight, directed)
 
 
 def check_flag(name: str, value: Any) -> None:
     if value not in (None, True, False):
         raise InputError(f"{name} must be True, False or None, not {value!r}")
-
-
-def is_instance(value: Any, module: str, name: str) -> bool:
-    """`isinstance`, without importing a heavy module that nobody has used."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))

@@ -1,74 +1,64 @@
-"""Edge tables in pandas."""
+"""Tables as graphs."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ..columns.edges import EdgeColumns, EdgeOptions, choose_edge_columns
 from ..columns.sample import Sample
 from ..graph import Nodes, PreparedGraph
-from ..report import Report
 from ..runtime.errors import InputError
+from ..runtime.progress import report
+from ..tables.graphs.edges import Edges
+from ..tables.graphs.reading import graph_edges
+from ..tables.table import Table
 from .edge_list import EdgeList
-from .weights import as_numbers, check_weights
+from .weights import as_numbers, bad_weight, check_weights, first_bad_weight
 
 
-def from_pandas(table: pd.DataFrame, options: EdgeOptions, directed: bool | None) -> PreparedGraph:
-    """The graph of a table with a row per edge. Names keep their type."""
-    table = with_index_as_columns(table)
-    columns = frame_columns(table, options)
-    has_gaps = table.iloc[:, columns.ends.target.at].hasnans
-    rows = without_roots(table, columns.used) if has_gaps and columns.ends.is_hierarchy else table
-    source, target, weights = checked_columns(rows, columns.used)
-    codes, names = pd.factorize(both_ends(source, target))
-    report = Report(
-        weight=options.weight,
-        columns=columns.by_role(),
-        rows_left_out=len(table) - len(rows) or None,
-    )
-    edges = EdgeList(
-        Nodes(tuple(names.tolist())),
-        codes[: len(rows)],
-        codes[len(rows) :],
-        weights,
-        report=report,
-        attributes=_Columns(rows, columns.not_attributes),
-    ).in_order_of_appearance()
-    return (edges.with_two_kinds(columns.kinds) if columns.kinds else edges).to_graph(directed)
-
-
-class _Columns(Mapping[Hashable, Sequence[Any]]):
-    """A copy of a table's other columns, as lists only when asked for."""
-
-    def __init__(self, table: pd.DataFrame, without: Collection[int]) -> None:
-        kept = [at for at in range(table.shape[1]) if at not in without]
-        self._columns = {table.columns[at]: table.iloc[:, at].copy() for at in kept}
-
-    def __getitem__(self, name: Hashable) -> Sequence[Any]:
-        column = self._columns[name]
-        return column.astype(object).where(column.notna(), None).tolist()
-
-    def __iter__(self) -> Iterator[Hashable]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
-
-
-def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """A named index, such as `groupby` leaves, may hold the ends."""
-    if len(table.columns) > 3 and table.index.equals(table.columns):
-        raise InputError(
-            "this DataFrame is a square matrix, not a table of edges; "
-            "convert it with nx.from_pandas_adjacency"
+def graph_of(table: Table, directed: bool | None) -> PreparedGraph:
+    """The graph in a table, with the options that it was opened with."""
+    edges = edge_list(table)
+    if table.origin.kind != "frame":
+        kind = edges.report.format or table.options.format or table.origin.kind
+        edges.report = replace(
+            edges.report,
+            format=kind,
+            weight=edges.report.weight if edges.report.columns else table.options.weight,
         )
-    names = table.index.names
-    return table.reset_index() if all(n is not None and n not in table for n in names) else table
+        table.origin.release()
+        report("Building the graph")
+    with table.errors():
+        return edges.to_graph(directed)
 
 
-def frame_sample(table: pd.DataFrame) -> Sample:
+def edge_list(table: Table) -> EdgeList:
+    edges = graph_edges(table)
+    with table.errors():
+        check_edges(edges)
+    own = edges.source, edges.target, edges.weights, edges.directed, edges.layout, edges.report
+    listed = EdgeList(Nodes(tuple(edges.names)), *own, edges.attributes)
+    if edges.lone is not None:
+        listed = listed.in_order_of_appearance()
+        linked = set(listed.nodes.names if edges.lone else ())
+        lone = [name for name in edges.lone if name not in linked]
+        listed = replace(listed, nodes=listed.nodes.extended(lone))
+    return listed.with_two_kinds(edges.kinds) if edges.kinds else listed
+
+
+def check_edges(edges: Edges) -> None:
+    """Raise for the first bad weight, with its place and its cell."""
+    at = None if edges.weights is None else first_bad_weight(edges.weights)
+    if at is not None and edges.weight_cell:
+        where, cell = edges.weight_cell(at)
+        ends = edges.names[edges.source[at]], edges.names[edges.target[at]]
+        raise bad_weight(*ends, cell, f"{where}: ")
+
+
+def frame_sample(table: Any) -> Sample:
+    import pandas as pd
+
     def read(at: int, rows: list[slice]) -> list[str]:
         cells = pd.concat([table.iloc[run, at] for run in rows])
         return [
@@ -79,25 +69,10 @@ def frame_sample(table: pd.DataFrame) -> Sample:
     return Sample(names, len(table), read, has_header=names != list(range(len(names))))
 
 
-def frame_columns(table: pd.DataFrame, options: EdgeOptions) -> EdgeColumns:
-    try:
-        return choose_edge_columns(
-            frame_sample(table), options._replace(surely_edges=options.surely_edges or table.empty)
-        )
-    except InputError as error:  # only `prepare` has all the options
-        where = " in prepare" * bool({"source", "target", "bipartite"} & set(error.options))
-        raise type(error)("the DataFrame: ", *error.parts, where) from None
-
-
-def without_roots(table: pd.DataFrame, used: Sequence[int]) -> pd.DataFrame:
-    """The rows of a hierarchy that name a parent."""
-    return table[table.iloc[:, used[1]].notna().to_numpy()]
-
-
-def checked_columns(
-    table: pd.DataFrame, used: Sequence[int]
-) -> tuple[pd.Series, pd.Series, np.ndarray | None]:
+def checked_columns(table: Any, used: Sequence[int]) -> tuple[Any, Any, np.ndarray | None]:
     """The ends and the weights in the columns `used`, or an error that names the bad row."""
+    import pandas as pd
+
     source, target = table.iloc[:, used[0]], table.iloc[:, used[1]]
     for end in (source, target):
         if end.hasnans:
@@ -118,13 +93,15 @@ def checked_columns(
     return source, target, weights
 
 
-def _as_integers(end: pd.Series, other: pd.Series) -> pd.Series:
+def _as_integers(end: Any, other: Any) -> Any:
     """pandas turns a column of integers that had a gap into floats."""
     were_integers = end.dtype.kind == "f" and other.dtype.kind in "iu" and (end % 1 == 0).all()
     return end.astype(np.int64) if were_integers else end
 
 
-def both_ends(source: pd.Series, target: pd.Series) -> pd.Series:
+def both_ends(source: Any, target: Any) -> Any:
+    import pandas as pd
+
     if source.dtype != target.dtype:  # pandas would turn integers into floats
         source, target = source.astype(object), target.astype(object)
     return pd.concat([source, target], ignore_index=True)

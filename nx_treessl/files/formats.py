@@ -22,6 +22,7 @@ FORMATS = (
     "sif",
     "treessl",
 )
+TABLE_FORMATS = ("csv", "xlsx", "parquet")
 TABLE_LAYOUTS = ("edges", "matrix", "adjacency")
 _ALIASES = {
     "tsv": "csv",

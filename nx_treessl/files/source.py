@@ -8,7 +8,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -29,8 +29,9 @@ _BZIP2 = re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P\x90)")
 class Source:
     """One input file. Large binary formats read `path` themselves and never load `data`."""
 
-    def __init__(self, file: File, encoding: str | None = None) -> None:
+    def __init__(self, file: Any, encoding: str | None = None) -> None:
         self.encoding, self.path = encoding, None
+        file = io.BytesIO(file) if isinstance(file, bytes) else file
         if isinstance(file, str | os.PathLike):
             self.name = os.fspath(file)
             if Path(file).is_dir():
@@ -38,14 +39,15 @@ class Source:
             else:
                 with Path(file).open("rb") as stream:
                     self._take(stream, Path(file))
-        elif hasattr(file, "read") and not isinstance(file, io.TextIOBase):
+        elif hasattr(file, "read"):
             name = getattr(file, "name", None)
             self.name = name if isinstance(name, str) else "the file"
+            if isinstance(file, io.TextIOBase):
+                self.name, self.encoding = name if isinstance(name, str) else "the text", "utf-8"
+                file = io.BytesIO(file.read().encode(errors="replace"))
             self._take(file, None)
         else:
-            raise InputError(
-                f"expected a path or a file opened with 'rb', not {type(file).__name__}"
-            )
+            raise InputError(f"expected a path, bytes or an open file, not {type(file).__name__}")
         if os.path.isfile(self.name):  # noqa: PTH113 (Path.is_file raises on overlong names)
             note_as_read(self.name)
 
@@ -112,17 +114,26 @@ class Source:
     def text(self) -> str:
         return self.utf8.decode()
 
-    @contextmanager
-    def errors_prefixed(self) -> Iterator[None]:
-        """Put the file's name before any input error."""
-        try:
-            yield
-        except Unreadable as error:
-            raise InputError(f"{self.name}: ", *error.parts, f". {FORMATS_READ}") from None
-        except InputError as error:
-            raise type(error)(f"{self.name}: ", *error.parts) from None
-        except MemoryError:
-            raise TooLargeError(f"{self.name}: it does not fit in memory") from None
+    def errors_prefixed(self) -> AbstractContextManager[None]:
+        return errors_prefixed(self.name)
+
+
+def is_file(value: Any) -> bool:
+    """Whether `Source` takes it. A DataFrame may have a column called "read"."""
+    return isinstance(value, str | bytes | os.PathLike) or callable(getattr(value, "read", None))
+
+
+@contextmanager
+def errors_prefixed(name: str) -> Iterator[None]:
+    """Put a file's name before any input error."""
+    try:
+        yield
+    except Unreadable as error:
+        raise InputError(f"{name}: ", *error.parts, f". {FORMATS_READ}") from None
+    except InputError as error:
+        raise (error if error.parts[0] == f"{name}: " else error.prefixed(f"{name}: ")) from None
+    except MemoryError:
+        raise TooLargeError(f"{name}: it does not fit in memory") from None
 
 
 def note_as_read(file: str) -> int:

@@ -1,45 +1,153 @@
-"""`read_labels`: a table of nodes and classes, matched to a graph as text."""
+"""`read_labels`, `read_values` and `read_label_sets`: what a table knows of a graph's nodes."""
 
-import warnings
-from itertools import compress
+from collections.abc import Hashable
 from typing import Any
 
-import numpy as np
-
-from ..columns.cells import Missing
-from ..columns.class_cells import check_one_class_each, tidy_classes
-from ..columns.classes import choose_class_column
-from ..columns.header import is_labels_header
-from ..columns.nodes import choose_node_column
-from ..columns.sample import Column
 from ..convert import convert
-from ..files.formats import identify
-from ..files.source import File, Source
-from ..labels import FileLabels
-from ..runtime.errors import InputError
-from .options import Options
-from .tables import open_table
-from .tables.matching import NodeFinder, first_few, way_shown
-from .tables.names import tidy
-from .tables.table import HEAD_ROWS, Purpose, Table, as_text, filled, filled_rows
-
-_LISTED = "listed"  # the class of the nodes in a plain list
-
-_FOR_LABELS = Purpose(
-    is_labels_header, lambda table: is_labels_header(table.row(0)), ("labels", "classes", "seeds")
-)
-
-
-class AbsentNodesWarning(UserWarning):
-    """Rows of a labels file name nodes that are not in the graph."""
+from ..files.source import Source
+from ..runtime.errors import AbsentNodesWarning as AbsentNodesWarning
+from ..tables.classes import FileLabels
+from ..tables.formats.gaps import Missing
+from ..tables.options import Columns, Options
+from ..tables.pasted import read_lines
+from ..tables.targets import read_known
 
 
 def read_labels(
-    path: File,
+    path: Any,
     graph: Any,
     *,
     node_column: str | int | None = None,
     class_column: str | int | None = None,
+    columns: Columns | None = None,
+    kind: Hashable = None,
+    match_by: str | None = None,
+    missing: Missing = None,
+    header: bool | None = None,
+    ignore_case: bool | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    skip_bad_rows: bool = False,
+) -> FileLabels:
+    """Read a table of nodes and their classes.
+
+    Rows name nodes by id or by a unique display name. Rows with no class are skipped. Rows for
+    nodes that are not in the graph are left out with a warning. No option is needed unless the
+    table is ambiguous, and then the error names the option. A plain list of nodes is taken as
+    examples of one class, "listed".
+
+    Parameters
+    ----------
+    path : path, file, table or mapping
+        Anything that `open_table` takes, or a mapping or Series by node.
+    graph : PreparedGraph, NetworkX graph or SciPy sparse array
+        The graph whose nodes are meant.
+    node_column, class_column : str or int, optional
+        By name, or by number from 1.
+    kind : str, optional
+        The kind of node that the rows name, in a graph that has several. The result is then by
+        plain id. By default it is the kind that the ids or their header fit.
+    match_by : str, optional
+        What the rows give: "id", or "name" for display names.
+    missing : str or list of str, optional
+        The texts that mean "no class", beside an empty cell. By default they are the usual
+        ones, such as NA, NULL and #N/A. With ``""``, every text is a class.
+    ignore_case : bool, optional
+        Whether classes such as "Spam" and "spam" are one.
+    columns, header, delimiter, sheet, encoding : optional
+        As for `open_table`.
+    skip_bad_rows : bool
+        For typed or pasted text, in which a node starts each line. Each line is read on its own,
+        and those with a fault are listed in the result's ``refused``.
+
+    Returns
+    -------
+    dict
+        Node → class; a file's classes are text. Its attribute ``absent`` lists the names that
+        were left out, ``unlabelled`` counts the rows with no class, ``matched`` says how many
+        rows matched, and ``columns`` names the ``"node"`` column and any ``"class"`` column.
+
+    Raises
+    ------
+    InputError
+        If a node has two classes, no row matches a node, or the table can be read in two ways.
+
+    See Also
+    --------
+    read_values, read_label_sets
+
+    Examples
+    --------
+    >>> ts.read_labels(b"node,class\\n0,Mr. Hi\\n33,Officer\\n", nx.karate_club_graph())
+    {0: 'Mr. Hi', 33: 'Officer'}
+    """
+    options, graph = Options.among(locals()), nodes_of(graph, kind)
+    if not skip_bad_rows:
+        return read_known(path, graph, "classes", options)
+    unused = "node_column", "columns", "match_by", "header", "delimiter", "sheet"
+    options.refuse(unused, "each line is read on its own")
+    file = Source(path, encoding)
+    with file.errors_prefixed():
+        return read_lines(file.text, graph, options)
+
+
+def read_values(
+    path: Any,
+    graph: Any,
+    *,
+    node_column: str | int | None = None,
+    value_column: str | int | None = None,
+    columns: Columns | None = None,
+    kind: Hashable = None,
+    match_by: str | None = None,
+    missing: Missing = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> FileLabels:
+    """Read a table of nodes and a number for each, for `regress`.
+
+    Numbers may be written as "$1,200", "12%" or "1.234,5". Rows with none are skipped.
+
+    Parameters
+    ----------
+    path, graph, node_column, kind, match_by, missing
+        As for `read_labels`.
+    value_column : str or int, optional
+        By name, or by number from 1. Needed if several columns hold numbers.
+    columns, header, delimiter, decimal, sheet, encoding : optional
+        As for `open_table`.
+
+    Returns
+    -------
+    dict
+        Node → float, with the attributes that the result of `read_labels` has.
+
+    See Also
+    --------
+    regress, read_labels
+
+    Examples
+    --------
+    >>> ts.read_values(b"node;price\\n0;1.200,50\\n1;\\n2;900\\n", nx.path_graph(3))
+    {0: 1200.5, 2: 900.0}
+    """
+    options = Options.among(locals())
+    return read_known(path, nodes_of(graph, kind), "values", options)
+
+
+def read_label_sets(
+    path: Any,
+    graph: Any,
+    *,
+    layout: str | None = None,
+    node_column: str | int | None = None,
+    class_column: str | int | None = None,
+    columns: Columns | None = None,
+    kind: Hashable = None,
     match_by: str | None = None,
     missing: Missing = None,
     header: bool | None = None,
@@ -48,149 +156,39 @@ def read_labels(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> FileLabels:
-    """Read a table of nodes and their classes.
-
-    Rows name nodes by id or by a unique display name, as text. Rows with no class are skipped.
-    Rows for nodes that are not in the graph are left out with a warning. No option is needed
-    unless the file is ambiguous, and then the error names the option. A plain list of nodes is
-    taken as examples of one class, "listed".
+    """Read several labels for each node, for `classify_multilabel`.
 
     Parameters
     ----------
-    path : path or binary file
-        CSV, TSV, whitespace, xlsx or Parquet, with or without a header.
-    graph : PreparedGraph, NetworkX graph or SciPy sparse array
-        The graph whose nodes are meant.
-    node_column, class_column : str or int, optional
-        By name, or by number from 1.
-    match_by : str, optional
-        What the rows give: "id", or "name" for display names. In a graph of two kinds of node
-        it may also be a kind, such as "movieId", whose ids they give.
-    missing : str or list of str, optional
-        The texts that mean "no class", beside an empty cell. By default they are the usual
-        ones, such as NA, NULL and #N/A. With ``""``, every text is a class.
-    ignore_case : bool, optional
-        Whether classes such as "Spam" and "spam" are one.
-    header, delimiter, sheet, encoding : optional
-        As for `read_graph`.
+    path, graph, node_column, class_column, kind, match_by, missing, ignore_case
+        As for `read_labels`.
+    layout : {"pairs", "flags", "gmt"}, optional
+        "pairs" has a node and a label on each row, or a list such as "a;b". "flags" has a column
+        of 0 and 1 for each label. "gmt" has a label, a description and its members on each line.
+        By default it is told from the cells.
+    columns, header, delimiter, sheet, encoding : optional
+        As for `open_table`. Several columns may have the role "class".
 
     Returns
     -------
     dict
-        Node → class, the classes as text. Its attribute ``absent`` lists the names that were
-        left out, ``unlabelled`` counts the rows with no class, and ``columns`` names the
-        ``"node"`` column and any ``"class"`` column.
+        Node → frozenset, with the attributes that the result of `read_labels` has. A row of
+        zeros, or "[]", is a node with no labels; an empty cell is one whose labels are unknown.
 
-    Raises
-    ------
-    InputError
-        If a node has two classes, no row matches a node, or the table can be read in two ways.
+    See Also
+    --------
+    classify_multilabel, read_labels
 
     Examples
     --------
-    >>> from io import BytesIO
-    >>> ts.read_labels(BytesIO(b"node,class\\n0,Mr. Hi\\n33,Officer\\n"), nx.karate_club_graph())
-    {0: 'Mr. Hi', 33: 'Officer'}
+    >>> found = ts.read_label_sets(b"node,tags\\n0,red;round\\n2,red\\n", nx.path_graph(3))
+    >>> {node: sorted(labels) for node, labels in found.items()}
+    {0: ['red', 'round'], 2: ['red']}
     """
-    file, finder = Source(path, encoding), NodeFinder(convert(graph))
-    options = Options(
-        node_column=node_column,
-        class_column=class_column,
-        match_by=match_by,
-        missing=missing,
-        header=header,
-        ignore_case=ignore_case,
-        delimiter=delimiter,
-        sheet=sheet,
-    )
-    with file.errors_prefixed():
-        kind = identify(file, None)
-        table = open_table(file, kind, options, _FOR_LABELS)
-        if delimiter is None and _splits_a_list(table, finder):
-            table = open_table(file, kind, options._replace(delimiter="\t"), _FOR_LABELS)
-        table = table.below_header(header, (node_column, class_column), find=finder.find)
-        read = _labels if len(table.names) > 1 else _listed
-        labels = read(table, finder, options)
-    if labels.absent:
-        message = (
-            f"{file.name}: left out {len(labels.absent):,} of its rows, for nodes that are not "
-            f"in the graph: {first_few(labels.absent)}"
-        )
-        warnings.warn(message, AbsentNodesWarning, stacklevel=2)
-    return labels
+    options = Options.among(locals())
+    return read_known(path, nodes_of(graph, kind), "sets", options, layout)
 
 
-def _splits_a_list(table: Table, finder: NodeFinder) -> bool:
-    """Whether spaces were taken for delimiters, when they are inside names or a title."""
-    if table.report.delimiter != " " or is_labels_header(table.row(0)):
-        return False
-    rows = [table.row(at) for at in range(min(len(table), HEAD_ROWS))]
-    is_name = [finder.find(" ".join(row).strip()) is not None for row in rows]
-    others = (row for row, named in zip(rows, is_name, strict=True) if not named)
-    return any(is_name) and not any(
-        filled(row) > 1 and finder.find(row[0]) is not None for row in others
-    )
-
-
-def _listed(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
-    table = table.only(filled_rows(as_text(table.columns[0])))
-    (nodes,) = table.sample().columns
-    # A column of class numbers names nodes too, but the same few again and again.
-    repeats = 2 * len(nodes.values) <= nodes.n_filled
-    if options.class_column is not None or nodes.names_classes or repeats:
-        raise InputError("it has one column; labels need two, the node and its class")
-    labels = _match(table, nodes, [_LISTED] * len(table), finder, options)
-    labels.unlabelled, labels.columns = 0, {"node": str(nodes.name)}
-    return labels
-
-
-def _labels(table: Table, finder: NodeFinder, options: Options) -> FileLabels:
-    table.check_widths()
-    if {"node", "class", "seed"} <= set(table.names):  # an export, whose text is exact
-        missing = "" if options.missing is None else options.missing
-        options = options._replace(missing=missing, match_by=options.match_by or "id")
-    nodes, classes = _columns(table, finder, options)
-    texts = table.cells(classes.at)
-    tidied = {text: tidy(text, table.is_delimited) for text in set(texts)}
-    given = tidy_classes(
-        [tidied[text] for text in texts], len(finder.graph), options.ignore_case, options.missing
-    )
-    cells, has_class = table.cells(nodes.at), [label is not None for label in given]
-    if not any(has_class):
-        raise InputError("there are no labels: no row has a class")
-    labels = _match(
-        table.only(np.array(has_class)), nodes, list(compress(given, has_class)), finder, options
-    )
-    check_one_class_each(list(dict.fromkeys(labels.values())), len(labels), len(finder.graph))
-    labels.unlabelled = sum(
-        bool(c.strip()) and not h for c, h in zip(cells, has_class, strict=True)
-    )
-    labels.columns = {"node": str(nodes.name), "class": str(classes.name)}
-    return labels
-
-
-def _columns(table: Table, finder: NodeFinder, options: Options) -> tuple[Column, Column]:
-    sample, asked = table.sample(), options.class_column
-    classes = None if asked is None else sample.chosen(asked, "class_column")
-    nodes = choose_node_column(sample, finder.find, options.node_column, False, classes)
-    return nodes, classes or choose_class_column(sample, nodes, finder.display_name)
-
-
-def _match(
-    table: Table, nodes: Column, classes: list[str], finder: NodeFinder, options: Options
-) -> FileLabels:
-    cells, labels = table.cells(nodes.at), FileLabels()
-    found = finder.match(cells, options.match_by or way_shown(table, nodes.at, finder), nodes.name)
-    if options.node_column is None:
-        finder.check_leading_zeros(cells, found)
-    labels.absent = []
-    for row, (cell, at, label) in enumerate(zip(cells, found, classes, strict=True)):
-        if at is None:
-            labels.absent.append(cell.strip())
-        elif (earlier := labels.setdefault(finder.graph.nodes[at], label)) != label:
-            raise InputError(
-                f"{table.where(row)}: node {cell!r} has two classes, {earlier!r} and {label!r}"
-            )
-    if not labels:
-        raise InputError(f"no row names a node of the graph: {finder.mismatch(cells, found)}")
-    return labels
+def nodes_of(graph: Any, kind: Hashable) -> Any:
+    """The prepared graph, or its nodes of one kind."""
+    return convert(graph) if kind is None else convert(graph).of_kind(kind)

@@ -5,31 +5,31 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-
-from ..columns.cells import Missing
 from ..convert import check_flag, convert
 from ..convert.edge_list import EdgeList
-from ..files.formats import container, identify
-from ..files.source import File, Source
+from ..convert.frames import graph_of
+from ..convert.kinds import with_kinds
+from ..convert.lone_nodes import with_node_table
+from ..files.formats import TABLE_FORMATS, TABLE_LAYOUTS, container, identify
+from ..files.source import Source, errors_prefixed, is_file
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError, InputWarning, Option
 from ..runtime.progress import report
+from ..tables.formats.gaps import Missing
+from ..tables.names import plain
+from ..tables.opening import opened
+from ..tables.options import Columns, Options
+from ..tables.origin import FOR_NODES, Origin
+from ..tables.table import Table
 from .documents.gexf import Gexf
 from .documents.gml import read_gml
 from .documents.graphml import GraphML
 from .documents.node_link import read_json
 from .documents.pajek import read_pajek
 from .documents.sif import read_sif
-from .options import Options
+from .labels import nodes_of
 from .sparse import read_matrix_market, read_npz
 from .stored import open_stored
-from .tables import open_table
-from .tables.adjacency import read_adjacency_list
-from .tables.delimited import read_ragged
-from .tables.edges import FOR_EDGES, read_edges
-from .tables.matrix import read_matrix
-from .tables.nodes import FOR_NODES, to_frame, with_node_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,18 +43,22 @@ _DOCUMENT_READERS: dict[str, Callable[[Source, Hashable], EdgeList]] = {
     "sif": read_sif,
 }
 _MATRIX_READERS = {"mtx": read_matrix_market, "npz": read_npz}
+_SHARED_WITH_NODES = "missing", "decimal", "ignore_case"
 
 
 def read_graph(
-    path: File,
+    path: Any,
     *,
     format: str | None = None,
-    nodes: File | None = None,
+    nodes: Any = None,
     source: str | int | None = None,
     target: str | int | None = None,
     weight: str | int | None = "weight",
     directed: bool | None = None,
     bipartite: bool | None = None,
+    columns: Columns | None = None,
+    node_kind: Hashable = None,
+    edge_kind: Hashable = None,
     node_column: str | int | None = None,
     match_by: str | None = None,
     missing: Missing = None,
@@ -71,7 +75,7 @@ def read_graph(
 
     Parameters
     ----------
-    path : path or binary file
+    path : path, bytes, file or Table
         An edge table (CSV, TSV, whitespace, xlsx, Parquet), an adjacency list, a matrix (CSV,
         Matrix Market, npz), GraphML, GEXF, GML, Pajek, node-link or Cytoscape JSON, SIF, or a
         file from `save_graph`. It may be gzipped or bzipped.
@@ -79,9 +83,9 @@ def read_graph(
         One of csv, edges, matrix, adjacency, xlsx, parquet, mtx, npz, graphml, gexf, gml,
         pajek, json, sif and treessl. "edges", "matrix" and "adjacency" say what a table's rows
         are: one edge, a row of weights, or a node and all its neighbours.
-    nodes : path or binary file, optional
+    nodes : path, file or table, optional
         A table with a row per node, whose columns become attributes. A workbook's sheet
-        named Nodes is used without asking.
+        named Nodes is used without asking. To give it options of its own, use `open_table`.
     source, target : str or int, optional
         The columns with an edge's ends, by name or by number from 1.
     weight : str, int or None
@@ -90,9 +94,13 @@ def read_graph(
     directed : bool, optional
         Overrides what the file states or its rows suggest.
     bipartite : bool, optional
-        Whether the two ends, or a matrix's rows and columns, are two kinds of node. If so, and
-        an id is of both kinds, every node is named with its column: "userId 1", "movieId 1".
-        The node attribute ``bipartite`` is 0 for the first kind and 1 for the second.
+        Whether the two ends, or a matrix's rows and columns, are two kinds of node. The kinds
+        are named after the columns.
+    columns : dict, optional
+        The roles and formats of an edge table's columns. See `open_table`. Three or more with
+        the role "end" are several relations, from the first to each of the others.
+    node_kind, edge_kind : str, optional
+        The attribute or column that holds each node's kind, or each edge's.
     node_column, match_by : optional
         The column of ids in the table of `nodes`, and what they are. See `read_labels`.
     missing : str or list of str, optional
@@ -119,56 +127,49 @@ def read_graph(
     NodeTableError
         If it is a table with a row for each node, which `read_table` opens.
     InputError
-        With the file, the place and the cause.
+        With the file, the place and the cause. Its ``choices`` are any possible readings.
+
+    See Also
+    --------
+    prepare, from_tables, open_table
 
     Examples
     --------
-    >>> from io import BytesIO
-    >>> ts.read_graph(BytesIO(b"Source;Target;Weight\\nAda;007;1,5\\n")).neighbors("Ada")
+    >>> ts.read_graph(b"Source;Target;Weight\\nAda;007;1,5\\n").neighbors("Ada")
     {'007': 1.5}
     """
+    options = Options.among(locals())
     check_flag("directed", directed)
     check_flag("bipartite", bipartite)
     report("Reading the file")
-    file = Source(path, encoding)
-    options = Options(
-        source=source,
-        target=target,
-        weight=weight,
-        bipartite=bipartite,
-        header=header,
-        delimiter=delimiter,
-        decimal=decimal,
-        sheet=sheet,
-        ignore_case=ignore_case,
-        missing=missing,
+    file, kind = Source(path, encoding) if is_file(path) else None, "csv"
+    with errors_prefixed(file.name if file else "the table"):
+        kind = identify(file, format) if file else format or kind
+    table = None if nodes is None else _node_table(nodes, options)
+    own = options._replace(
+        node_column=None, match_by=None, format=kind if kind in TABLE_LAYOUTS else None
     )
-    with file.errors_prefixed():
-        kind = identify(file, format)
-        graph = _read(file, kind, options._replace(format=format and kind), directed)
-    if kind != "treessl":
-        warn_of_note(graph, file.name)
-    if nodes is None and (kind == "treessl" or graph.report.node_sheet is None):
-        return graph
-    node_file = file if nodes is None else Source(nodes, encoding)
-    options = Options(
-        node_column=node_column,
-        match_by=match_by,
-        decimal=decimal,
-        sheet=graph.report.node_sheet if nodes is None else None,
-        ignore_case=ignore_case,
-        missing=missing,
+    if file is None or kind in (*TABLE_LAYOUTS, *TABLE_FORMATS):
+        graph, sheet = _read_table(file or path, kind, own, directed, table is not None)
+        if table is None and sheet is not None:
+            table = Table(sheet.origin, _for_nodes(options)._replace(sheet=sheet.options.sheet))
+    else:
+        shared = dict.fromkeys(_SHARED_WITH_NODES if table is not None else ())
+        graph = _read_document(file, kind, own._replace(**shared), directed)
+    if table is None:
+        options.refuse(["node_column", "match_by"], "there is no table of nodes")
+    return with_kinds(
+        graph if table is None else with_node_table(graph, table), node_kind, edge_kind
     )
-    with node_file.errors_prefixed():
-        table = open_table(node_file, identify(node_file, None), options, FOR_NODES)
-        return with_node_table(graph, table, options)
 
 
 def read_table(
-    path: File,
+    path: Any,
     graph: Any = None,
     *,
     node_column: str | int | None = None,
+    columns: Columns | None = None,
+    kind: Hashable = None,
     match_by: str | None = None,
     missing: Missing = None,
     header: bool | None = None,
@@ -184,45 +185,38 @@ def read_table(
 
     Parameters
     ----------
-    path : path or binary file
-        CSV, TSV, whitespace, xlsx or Parquet, with or without a header.
+    path : path, file or table
+        Anything that `open_table` takes.
     graph : PreparedGraph, NetworkX graph or SciPy sparse array, optional
         If it is given, the rows are matched to its nodes, and other rows are left out.
     node_column : str or int, optional
         The column of ids, by name or by number from 1. By default it is the one that matches
         `graph`; with no graph, one named like an id, or a first column of codes.
-    match_by, missing : optional
+    kind, match_by : optional
         As for `read_labels`.
-    header, delimiter, decimal, sheet, encoding : optional
-        As for `read_graph`.
+    columns, missing, header, delimiter, decimal, sheet, encoding : optional
+        As for `open_table`.
 
     Returns
     -------
     pandas.DataFrame
         Indexed by the nodes of `graph`, else by the ids as text, else by row number from 0.
+        A blank row is left out, and so is its number.
+
+    See Also
+    --------
+    open_table, read_labels
 
     Examples
     --------
-    >>> from io import BytesIO
-    >>> table = ts.read_table(BytesIO(b"id,age,city\\n007,41,Oslo\\n8,NA,Rome\\n"))
+    >>> table = ts.read_table(b"id,age,city\\n007,41,Oslo\\n8,NA,Rome\\n")
     >>> table.index.tolist(), table["age"].tolist()
     (['007', '8'], [41.0, nan])
     """
-    file = Source(path, encoding)
-    options = Options(
-        node_column=node_column,
-        match_by=match_by,
-        missing=missing,
-        header=header,
-        delimiter=delimiter,
-        decimal=decimal,
-        sheet=sheet,
-    )
-    prepared = None if graph is None else convert(graph)
-    with file.errors_prefixed():
-        return to_frame(
-            open_table(file, identify(file, None), options, FOR_NODES), options, prepared
-        )
+    table = opened(path, Options.among(locals()))
+    if graph is None and kind is not None:
+        raise InputError(Option("kind"), " does not apply: there is no graph")
+    return table.to_pandas(None if graph is None else nodes_of(graph, kind))
 
 
 def warn_of_note(graph: PreparedGraph, file_name: str) -> None:
@@ -231,40 +225,64 @@ def warn_of_note(graph: PreparedGraph, file_name: str) -> None:
         advice = ("; set ", Option("ignore_case"), " to True if they are one, or False if two")
         is_table = graph.report.header is not None  # whose only note is on letter case
         warnings.warn(
-            InputWarning(f"{file_name}: {note}", advice if is_table else ""), stacklevel=3
+            InputWarning(f"{file_name}: {note}", advice if is_table else ""), stacklevel=4
         )
 
 
-def _read(file: Source, kind: str, options: Options, directed: bool | None) -> PreparedGraph:
-    if options.bipartite and kind in ("treessl", *_DOCUMENT_READERS):
-        raise InputError(
-            Option("bipartite"), " is for tables and matrices; here each node has its own id"
-        )
-    if kind == "treessl":
-        return convert(open_stored(file), options.weight, directed)
-    edges = _edges(file, kind, options)
-    edges.report = replace(
-        edges.report,
-        format=edges.report.format or kind,
-        encoding=file.encoding,
-        weight=options.weight,
+def _for_nodes(options: Options) -> Options:
+    return Options.among(
+        {name: getattr(options, name) for name in ("node_column", "match_by", *_SHARED_WITH_NODES)}
     )
-    pa.default_memory_pool().release_unused()  # Arrow would keep the table's gigabytes
-    report("Building the graph")
-    return edges.to_graph(directed)
 
 
-def _edges(file: Source, kind: str, options: Options) -> EdgeList:
-    if kind in _DOCUMENT_READERS:
-        return _DOCUMENT_READERS[kind](file, options.weight)
-    if kind in _MATRIX_READERS:
-        return _MATRIX_READERS[kind](file, options)
-    holder = container(file, kind)
-    if kind == "adjacency" and holder == "csv":
-        return read_adjacency_list(*read_ragged(file, options.delimiter), options)
-    table = open_table(file, holder, options, FOR_EDGES)
-    if kind == "adjacency":
-        rows = zip(*map(table.cells, range(len(table.names))), strict=True)
-        options = options._replace(header=False) if table.has_header else options
-        return read_adjacency_list(list(map(list, rows)), table.report, options)
-    return read_matrix(table, options) or read_edges(table, options)
+def _node_table(nodes: Any, options: Options) -> Table:
+    """The encoding is also that of the nodes' file, if that is text."""
+    table = nodes if isinstance(nodes, Table) else Table(Origin(nodes, options.encoding), Options())
+    return opened(table, _for_nodes(options))
+
+
+def _read_table(
+    source: Any, kind: str, options: Options, directed: bool | None, has_nodes: bool
+) -> tuple[PreparedGraph, Table | None]:
+    """The graph, and any sheet of nodes beside it."""
+    if isinstance(source, Source):
+        origin = Origin(source, kind=container(source, kind))
+        is_for_nodes = has_nodes and origin.kind != "csv"
+        source, options = (
+            Table(origin, Options(encoding=None if is_for_nodes else options.encoding)),
+            options._replace(encoding=None),
+        )
+    table = opened(source, options)
+    graph = graph_of(table, directed)
+    warn_of_note(graph, table.name)
+    others = (name for name in table.sheets if name != graph.report.sheet)
+    sheets = [name for name in others if plain(name) in FOR_NODES.sheet_names]
+    return graph, table.saying(sheet=sheets[0]) if sheets else None
+
+
+def _read_document(
+    file: Source, kind: str, options: Options, directed: bool | None
+) -> PreparedGraph:
+    usable = {"format", "encoding", "weight", "edge_kind", "missing", "ignore_case"} | (
+        {"bipartite"} if kind in _MATRIX_READERS else set()
+    )
+    with file.errors_prefixed():
+        unused = [
+            name
+            for name in options.given()
+            if name not in usable and options.given()[name] is not False
+        ]
+        options.refuse(unused, f"it is for tables, and this is {kind}")
+        if kind == "treessl":
+            return convert(open_stored(file), options.weight, directed)
+        if kind in _MATRIX_READERS:
+            edges = _MATRIX_READERS[kind](file, options)
+        else:
+            edges = _DOCUMENT_READERS[kind](file, options.weight)
+        edges.report = replace(
+            edges.report, format=kind, encoding=file.encoding, weight=options.weight
+        )
+        report("Building the graph")
+        graph = edges.to_graph(directed)
+    warn_of_note(graph, file.name)
+    return graph

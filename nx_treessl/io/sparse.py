@@ -15,7 +15,7 @@ from ..files.source import Source, Unreadable, parsed_as
 from ..graph import Nodes
 from ..report import Report
 from ..runtime.errors import InputError, Option
-from .options import Options
+from ..tables.options import Options
 
 _NOT_NUMERIC = re.compile(rb"[^0-9eE+\-.\s]\S{0,20}")
 

@@ -108,6 +108,10 @@ class InputError(Message, nx.NetworkXError, ValueError):
         """The same error, with `parts` before its message."""
         return type(self)(*parts, *self.parts, choices=self.choices, table=self.table)
 
+    def followed_by(self, *parts: Part) -> Self:
+        """The same error, with `parts` after its message."""
+        return type(self)(*self.parts, *parts, choices=self.choices, table=self.table)
+
 
 def ask(doubt: str, choices: Sequence[Choice], *advice: Part) -> InputError:
     """The error that states a `doubt`, lists the `choices`, and gives the `advice`."""
@@ -129,6 +133,10 @@ class NodeTableError(InputError):
     """
 
 
+class UnusedOptionError(InputError):
+    """An option that could have no effect on this input. It is the first of `options`."""
+
+
 class TooLargeError(InputError, MemoryError):
     """Work past a stated limit or the machine's memory, refused before it starts."""
 
@@ -139,3 +147,7 @@ class ConvergenceError(nx.ExceededMaxIterations, ArithmeticError):
 
 class InputWarning(Message, UserWarning):
     """Something in a file that was read as it stands, but may be a mistake."""
+
+
+class AbsentNodesWarning(UserWarning):
+    """Rows of a table of labels or values name nodes that are not in the graph."""

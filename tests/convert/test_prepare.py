@@ -100,7 +100,7 @@ def test_a_table_keeps_the_types_of_its_names():
         (sp.csr_array([[0, 1j], [1, 0]]), "real numbers"),
         (np.eye(2), "csr_array"),
         ("edges.csv", "read_graph"),
-        (table(("a", None)), "row 0 has no value in column 'Target'"),
+        (table(("a", None)), "row 0 has 'a' but no target"),
         (table(("a", "b", "heavy")), r"edge \('a', 'b'\)"),
         (table(("a", "b", np.nan)), r"edge \('a', 'b'\)"),
     ],

@@ -28,6 +28,10 @@ def edges(graph):
     return {tuple(sorted((u, v))): w for u in graph for v, w in graph.neighbors(u).items()}
 
 
+def named(by_node):
+    return {str(node): value for node, value in by_node.items()}
+
+
 def written(write, *arguments):
     stream = io.BytesIO()
     write(*arguments, stream)

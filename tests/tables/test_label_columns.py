@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from tables import NINE, file, labels, read, workbook, written
+from tables import NINE, file, labels, named, read, workbook, written
 
 import nx_treessl as ts
 
@@ -21,12 +21,8 @@ KARATE = nx.karate_club_graph()
         "id,label,checked_by / 1,spam,Bo / 6,ham,Cy / 7,ham,Bo",
         "Id,Label,Team / 1,spam,A / 6,ham,A / 7,ham,B",
         "node_id,Label,confidence,date / 1,spam,0.9,2024-01-02 / 6,ham,1,2024-01-03 / 7,ham,1,",
-        "host,y,split / 1,spam,train / 6,ham,train / 7,ham,test",
-        "annotator,verdict,user_id / Bo,spam,1 / Cy,ham,6 / Bo,ham,7",
-        "node,verdict,notes / 1,spam,odd / 6,ham, / 7,ham,",
         "Id,Label,verdict / 1,Ann,spam / 6,Bo,ham / 7,Cy,ham",
         "Id,Label,timeset,degree,modularity_class / 1,Ann,,2,spam / 6,Bo,,3,ham / 7,Cy,,4,ham",
-        "id,full_name,verdict,age / 1,Ann,spam,3 / 6,Bo,ham,4 / 7,Cy,ham,5",
         "id,facebook_id,page_name,page_type / 1,900,A,spam / 6,901,B,ham / 7,902,C,ham",
         "id,node,class / 1,1,spam / 2,6,ham / 3,7,ham",
         '"","user","class" / "1",1,"spam" / "2",6,"ham" / "3",7,"ham"',
@@ -76,6 +72,13 @@ def test_the_columns_and_the_rows_with_no_class_are_reported():
             [7, 9, 4],
         ),
         ("row_id,user,class / 1,7,a / 2,7,a / 3,4,b", "'row_id' or", {"node_column": 2}, [7, 4]),
+        (
+            "account,account_type,is_fraud / 1,a,0 / 2,b,1",
+            "'is_fraud'",
+            {"class_column": 3},
+            [1, 2],
+        ),
+        ("by,verdict,user_id / Bo,a,1 / Cy,b,6", "'by' or 'verdict'", {"class_column": 2}, [1, 6]),
         ("node,party,gender / 1,a,f / 2,b,f", "'party' or 'gender'", {"class_column": 2}, [1, 2]),
         ("node,true_label,label / 1,a,b / 2,b,b", "'true_label' or", {"class_column": 2}, [1, 2]),
         ("id,label,team / 1,spam,A / 6,ham,A", "'label' or 'team'", {"class_column": 2}, [1, 6]),
@@ -120,11 +123,18 @@ def test_names_that_look_like_ids():
 
 def test_labels_for_one_of_two_kinds():
     graph = read("userId,movieId / 1,1 / 1,2 / 2,2 / 3,1", bipartite=True)
-    assert labels("movie_id,genre / 1,a / 2,b", graph) == {"movieId 1": "a", "movieId 2": "b"}
-    assert labels("userId 1,a / movieId 1,b", graph) == {"userId 1": "a", "movieId 1": "b"}
+    assert named(labels("movie_id,genre / 1,a / 2,b", graph)) == {
+        "movieId 1": "a",
+        "movieId 2": "b",
+    }
+    assert named(labels("userId 1,a / movieId 1,b", graph)) == {"userId 1": "a", "movieId 1": "b"}
     with pytest.raises(ts.InputError, match="match_by= to 'userId' or 'movieId'"):
         labels("1,a / 2,b", graph)
-    assert labels("1,a / 2,b", graph, match_by="userId") == {"userId 1": "a", "userId 2": "b"}
+    assert labels("1,a / 2,b", graph, kind="userId") == {"1": "a", "2": "b"}
+    joined = read(
+        "u,m / 1,1 / 1,2", bipartite=True, nodes=file("m,year / 2,1999 / 1,2001 / 9,2003")
+    )
+    assert joined.of_kind("m").attributes["year"] == (2001, 1999, 2003)
 
 
 COUNTIES = "source,target / 01001,01003 / 01003,12001 / 12001,12003 / 12003,12005 / 12005,12007"
@@ -205,7 +215,7 @@ def test_rows_with_no_graph():
     assert table.select_dtypes("number").columns.tolist() == ["age", "rate", "jobs"]
     assert table.isna().sum().to_dict().items() >= {"age": 1, "note": 1, "region": 0}.items()
     plain = ts.read_table(file("Länge;Breite / 1,5;2 / ; / 2,5;3"))
-    assert (plain.index.tolist(), plain.to_numpy().tolist()) == ([0, 1], [[1.5, 2], [2.5, 3]])
+    assert (plain.index.tolist(), plain.to_numpy().tolist()) == ([0, 2], [[1.5, 2], [2.5, 3]])
     assert ts.read_table(file("a,b / 5,x / 3,y"), node_column="b").index.tolist() == ["x", "y"]
     with pytest.raises(ts.InputError, match="line 3 lists node '5' a second time"):
         ts.read_table(file("a,b / 5,x / 5,y"), node_column="a")

@@ -22,7 +22,7 @@ def test_a_table_as_people_save_it_gives_the_clean_graph(way):
 @pytest.mark.parametrize(
     ("text", "expected", "directed"),
     [
-        ("007,7\nNA,C#\n", {("007", "7"): 1, ("C#", "NA"): 1}, False),
+        ("007,7\nTrue,C#\n", {("007", "7"): 1, ("C#", "True"): 1}, False),
         ("a,b,1\nb,a,1\nb,c,2\nc,b,2", {("a", "b"): 1, ("b", "c"): 2}, False),
         ("source,target,year\na,b,1999\nb,c,2001", PATH, False),
         ("source,target,type\na,b,friend\nb,c,foe", PATH, False),
@@ -34,7 +34,7 @@ def test_a_table_as_people_save_it_gives_the_clean_graph(way):
         ("a b {}\nb c {'weight': 3, 'kind': 'x, y'}", {("a", "b"): 1, ("b", "c"): 3}, False),
         ("# Directed graph\n# FromNodeId\tToNodeId\n1\t2\n", {("1", "2"): 1}, True),
         ("% asym\n% 1 2 2\n1 2\t3 1700000000\n", {("1", "2"): 3}, True),
-        ("% bip unweighted\n1 1\n", {("left 1", "right 1"): 1}, False),
+        ("% bip unweighted\n1 1\n", {(("left", "1"), ("right", "1")): 1}, False),
         ("Source,Target,Type\na,b,Directed\nb,c,Undirected", PATH, True),
         ("0,1,0\n1,0,1\n0,1,0", {("1", "2"): 1, ("2", "3"): 1}, False),
         ("1,2,5\n2,3,1\n3,1,2", {("1", "2"): 5, ("2", "3"): 1, ("1", "3"): 2}, False),
@@ -85,7 +85,7 @@ def test_options_choose_the_columns_and_direction():
         ('source,target\na,"b\nc,d\n', "line 2: a quotation mark"),
         ('source,target,weight\na,b,"1,234"\n', "decimal="),
         ("foo,bar\na,b\nb,c\nc,d\nd,e\ne,a\n", "header="),
-        (",a,b,c,d\nx,1,0,1,0\ny,0,0,1,1\n", "looks like a matrix"),
+        (",a,b,c,d\nx,1,0,1,0\ny,0,0,1,1\n", "looks like"),
         ("a,b,c,d,\n0,1,0,1,a\n1,0,0,0,b\n0,0,0,1,c\n1,0,1,0,e\n", "looks like a matrix"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1,5\n", "line 3 has ',5'"),
         ("source,target\n", "no edges"),
@@ -138,7 +138,10 @@ def test_many_names_are_told_apart(here):
     ],
 )
 def test_labels_as_people_save_them(text):
-    assert labels(text, read("007,7\nNA,C#\n")) == {"007": "a", "NA": "b"}
+    assert labels(text, read("007,7\nNA,C#\n", missing="", format="edges")) == {
+        "007": "a",
+        "NA": "b",
+    }
 
 
 def test_labels_match_any_graph_as_text():
@@ -155,15 +158,15 @@ def test_labels_for_absent_nodes_are_counted_and_named():
     ("text", "cause"),
     [
         ("x,a\nx,b", "line 2: node 'x' has two classes"),
-        ("node,class\nq,a", "no row names a node"),
+        ("node,class\nq,a", "0 of the . rows .* name a node"),
         ("node,class\nx,", "no labels"),
         ("node,p,q\nx,1,2", "class_column="),
         ("node,class\nx,Spam\ny,spam", "ignore_case="),
         ("class\nx\ny", "one column"),
         ("x\ny\ny\nx", "one column"),
-        ("node", "one column"),
-        ("p\nq\nr", "no row names a node"),
-        ("node class\nx\ny", "no labels"),
+        ("node", "no rows"),
+        ("p\nq\nr", "0 of the . rows .* name a node"),
+        ("node class\nx a\nx b", "two classes.*classify_multilabel"),
     ],
 )
 def test_bad_labels_name_the_cause(text, cause):

@@ -9,15 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...columns.vocabulary import first_named
-from ...columns.weight import named_weight
 from ...convert.edge_list import EdgeList
 from ...convert.weights import bad_weight
 from ...graph import Nodes
 from ...report import Report
 from ...runtime.errors import InputError
-
-DISPLAY_NAMES = ("label", "name")
+from ...tables.names import DISPLAY_NAMES, first_named, named_weight
 
 Columns = dict[str, dict[int, Any]]  # attribute name → node or edge number → value
 

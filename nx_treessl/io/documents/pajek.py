@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterator
 from itertools import takewhile
 from typing import Any
 
-from ...columns.cells import is_number
 from ...convert.edge_list import EdgeList
 from ...files.limits import numbered_nodes
 from ...files.source import Source
 from ...runtime.errors import InputError
+from ...tables.formats.cells import is_number
 from .collector import Collector
 from .xml import typed
 

@@ -1,0 +1,224 @@
+"""Which columns hold the ends of the edges."""
+
+from collections.abc import Callable
+from itertools import combinations, product
+
+from ...runtime.errors import Choice, InputError, NodeTableError, Option, Part, ask
+from ..column import MANY_ROWS, Column
+from ..grid import Grid
+from ..header import MOST_COMPARED
+from ..names import ENDS, IDS, NAMES
+from .pair import Pair
+
+_END_WORDS = frozenset(word for pair in ENDS for word in pair)
+_NARROW = 4  # columns that could be ids; among more, two may look like ends by chance
+_MOST_CHOICES = 10
+_NAME_THE_ENDS = ("name the ends with ", Option("source"), " and ", Option("target"))
+
+
+def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
+    """The ends that were stated, else the one pair of columns that fits."""
+    if len(grid.names) < 2:
+        raise InputError("an edge table needs two columns, for the source and the target")
+    given = grid.having("source") + grid.having("end") + grid.having("target")
+    source, target = (
+        grid.having(side) or [c for c in grid.free if c.words == (side,)]
+        for side in ("source", "target")
+    )
+    if len(given) > 2:
+        raise InputError(Option("columns"), " must give each of three or more ends the role 'end'")
+    if len(given) == 2 or (source and target and not grid.having("end")):
+        ends = given if len(given) == 2 else (source[0], target[0])
+        return Pair(grid, *ends, in_this_order=True)  # with no cell read
+    usable = _usable(grid)
+    both = combinations(usable, 2)
+    if given:
+        both = product(usable, given) if grid.having("target") else product(given, usable)
+    pairs = [Pair(grid, first, second, in_this_order=bool(given)) for first, second in both]
+    _check_both_filled(grid)
+    readings = _readings(pairs, usable) or _by_position(grid, pairs, surely_edges or bool(given))
+    if len(readings) == 1:
+        return readings[0]
+    raise _question(grid, readings) if readings else _not_edges(grid, usable, pairs)
+
+
+def shows_edges(grid: Grid) -> bool:
+    """Whether the table is surely more than notes that happen to have two columns."""
+    usable = _usable(grid)
+    pairs = [Pair(grid, *ends) for ends in combinations(usable, 2)]
+    return any(pair.is_linked or not pair.may_be_span for pair in _readings(pairs, usable))
+
+
+def relation_columns(grid: Grid) -> list[Column]:
+    """The columns of ids in a table such as "account,device,card", which is several relations."""
+    columns = [c for c in _usable(grid) if c.could_hold_ids and not c.is_moment]
+    repeated = [column for column in columns if not column.is_key]
+    columns = repeated if len(repeated) > 2 else columns
+    likely = list(filter(_looks_like_ids, columns))
+    return likely if len(likely) > 2 else [c for c in columns if c in likely or len(c.values) > 2]
+
+
+def _looks_like_ids(column: Column) -> bool:
+    return column.names_ids or (column.content == "text" and not column.has_few_values)
+
+
+def _usable(grid: Grid) -> list[Column]:
+    """The columns that could name nodes."""
+
+    def is_usable(column: Column) -> bool:
+        if form := grid.stated.formats.get(column.at):
+            return form.startswith(("id", "category", "list"))
+        is_flag = column.values <= {"0", "1"} and column.has_few_values
+        is_other = is_flag or column.is_unnamed or column.words == ("weight",)
+        is_name = column.could_hold_ids or column.content == "prose"
+        return is_name and not (is_other and len(grid.names) > 2)
+
+    compared = [c for c in grid.free if c.at < MOST_COMPARED or _END_WORDS.intersection(c.words)]
+    return list(filter(is_usable, compared[: 2 * MOST_COMPARED]))
+
+
+def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
+    """The pairs that fit, but for those that the cells show to be worse than another."""
+    named = [pair for pair in pairs if pair.is_named and _fits_its_names(pair, usable)]
+    matched = {column for pair in named if pair.stems[0] == pair.stems[1] for column in pair.both}
+    named = [p for p in named if p.stems[0] == p.stems[1] or matched.isdisjoint(p.both)]
+    claimed = {column for pair in named for column in pair.both}
+    others = [p for p in pairs if claimed.isdisjoint(p.both) and _fits_its_cells(p, usable)]
+    has_firm = any(p.stem_names_ids for p in named) or any(p.is_firm for p in others)
+    readings = named + [pair for pair in others if pair.is_firm or not has_firm]
+    preferences: list[Callable[[Pair], bool]] = [
+        lambda pair: not pair.is_period,
+        lambda pair: not pair.is_often_equal,
+        lambda pair: not any(other.determines(pair) for other in readings),
+        lambda pair: pair.is_hierarchy and "" in pair.target.cells,
+        lambda pair: pair.is_named or not (pair.source.is_key and pair.source.counts_rows),
+    ]
+    for is_better in preferences:
+        if 1 < len(readings) <= _MOST_CHOICES:
+            readings = list(filter(is_better, readings)) or readings
+    return readings
+
+
+def _fits_its_names(pair: Pair, usable: list[Column]) -> bool:
+    """In a table of nodes, names such as start and end, or score1 and score2, are attributes."""
+    others = [column for column in usable if column not in pair.both]
+    has_key = any(column.is_key for column in others)
+    if pair.is_period:
+        return not has_key and len(others) < 2
+    if not pair.is_twins:
+        return not has_key or pair.stem_names_ids or bool(pair.shared)
+    if pair.stems[0] and (pair.stem_names_ids or (not has_key and len(usable) <= _NARROW)):
+        return True
+    return pair.is_linked and (not has_key or all(map(_looks_like_ids, pair.both)))
+
+
+def _fits_its_cells(pair: Pair, usable: list[Column]) -> bool:
+    if any(column.is_moment or column.names_classes for column in pair.both):
+        return False
+    both_ids = all(column.names_ids for column in pair.both)
+    is_keyed = any(column.is_key for column in pair.both)
+    if pair.has_reference and (pair.shared or not is_keyed or pair.grid.is_sampled):
+        return both_ids or pair.is_linked or pair.is_hierarchy
+    if any(column.is_key for column in usable):  # then the rows may be nodes
+        return pair.is_linked and (not pair.are_numbers if is_keyed else both_ids)
+    leads = set(pair.both) == set([column for column in usable if not column.is_moment][:2])
+    stands_out = len(usable) <= 2 * _NARROW and (leads or not pair.are_numbers)
+    return both_ids or (pair.is_linked and stands_out)
+
+
+def _by_position(grid: Grid, pairs: list[Pair], is_sure: bool) -> list[Pair]:
+    """The first two columns, if nothing else could be an end and they are no node's attributes."""
+    if len(pairs) == 1 and is_sure:
+        return pairs
+    if len(grid.free) == len(grid.names) == 2 and not pairs:  # codes with a point, as arXiv's
+        return [pair for pair in [Pair(grid, *grid.free)] if pair.is_linked and not pair.is_named]
+    columns = [c for c in grid.profile if c.values and not (c.is_unnamed and len(grid.names) > 2)]
+    timeless = [column for column in columns if not column.is_moment]
+    first, second, *rest = timeless if len(timeless) > 1 else [*columns, None, None]
+    pair = next((pair for pair in pairs if set(pair.both) == {first, second}), None)
+    rest = [c for c in grid.free if c in rest and c.could_hold_ids]
+    if pair is None or any(_is_rival(other, pair) for other in pairs):
+        return []
+    if pair.has_names and any(column.content == "text" or column.names_ids for column in rest):
+        return []
+    return [pair] if is_sure or not _are_attributes(pair, rest) else []
+
+
+def _is_rival(other: Pair, pair: Pair) -> bool:
+    """Whether the second column goes with a later one, as if the first only numbered the rows."""
+    is_later = other.source is pair.target and not other.target.has_few_values
+    return is_later and len(pair.grid) >= MANY_ROWS and other.is_linked
+
+
+def _are_attributes(pair: Pair, rest: list[Column]) -> bool:
+    """Whether two leading columns are rather a node and its class, or two of its attributes."""
+    source, target = pair.both
+    is_wide = len(pair.grid.names) > 2
+    if len(rest) > _NARROW - 2 or "prose" in (source.content, target.content):
+        return True
+    if source.has_few_values and target.has_few_values and is_wide and pair.has_names:
+        return True
+    if source.is_unique and "" not in source.cells and len(target.values) > 1:
+        is_class = target.has_few_values or (source.content != target.content and not pair.shared)
+        if is_class and not pair.has_reference:
+            return True
+    if not pair.has_names or (pair.has_reference and not is_wide):
+        return False
+    is_tree = (pair.shared and not (is_wide or source.says(IDS | NAMES))) or len(target.values) == 1
+    has_key = any(column.is_key for column in rest) or (source.is_key and not is_tree)
+    are_measures = pair.are_numbers and bool(rest) and not pair.shared
+    return has_key or are_measures or source.names_classes or target.names_classes
+
+
+def _check_both_filled(grid: Grid) -> None:
+    named = [c for c in grid.free if len(c.words) == 1 and c.words[0] in _END_WORDS]
+    for pair in (Pair(grid, *ends) for ends in combinations(named, 2)):
+        empty = [column for column in pair.both if not column.values]
+        if pair.is_named and not pair.may_be_span and len(empty) == 1:
+            raise InputError(f"its column {empty[0]} is empty, so no edge has two ends")
+
+
+def _question(grid: Grid, pairs: list[Pair]) -> InputError:
+    def unlikeliness(pair: Pair) -> tuple[int, int]:
+        flaws = (
+            c.is_moment + c.has_few_values + c.is_key + (c.content == "prose") for c in pair.both
+        )
+        return sum(flaws) - pair.is_firm - pair.is_named, -sum(c.names_ids for c in pair.both)
+
+    pairs = sorted(pairs, key=unlikeliness)[:_MOST_CHOICES]
+    choices = [Choice(str(p), {"source": p.source.title, "target": p.target.title}) for p in pairs]
+    advice: tuple[Part, ...] = _NAME_THE_ENDS
+    if len(relations := relation_columns(grid)) > 2 and not (
+        pairs[0].is_named or grid.stated.roles
+    ):
+        first, *others = map(str, relations)
+        roles = {"columns": {column.title: "end" for column in relations}}
+        several = Choice(f"{first} to each of {' and '.join(others)}", roles)
+        choices.insert(pairs[0].is_firm or not all(map(_looks_like_ids, relations)), several)
+        advice += ((", or for several relations give each the role 'end' in ", Option("columns")),)
+    return ask("its edges could join", choices, *advice)
+
+
+def _not_edges(grid: Grid, usable: list[Column], pairs: list[Pair]) -> InputError:
+    """The error for a table in which no pair fits. It says so if the rows are plainly nodes."""
+    if len(usable) == 1 and usable[0].words == ("source",):
+        return InputError("there is a source column but no target; name it with ", Option("target"))
+    repeated = [c for c in usable if c.could_hold_ids and not (c.is_key or c.is_moment)]
+    is_labels = len(usable) == 2 and (usable[0].is_unique or usable[1].names_classes)
+    if is_labels or any(column.is_key for column in usable):
+        what, leading = "labels or a table of nodes", set(repeated[:2])
+        is_sure = grid.has_header and sum(column.names_ids for column in repeated) < 2
+        is_sure &= not any(
+            p.is_firm and set(p.both) == leading and not p.target.has_few_values for p in pairs
+        )
+    else:
+        what, n_ids = "a table of measurements", sum(map(_looks_like_ids, repeated))
+        is_sure = len(repeated) < 2 or (n_ids < 2 and len(grid.names) > _NARROW)
+    question = _question(grid, pairs) if pairs else InputError()
+    if pairs and not (is_sure or is_labels):
+        return question
+    return (NodeTableError if is_sure else InputError)(
+        f"it looks like {what}, with a row for each node; if its rows are edges, ",
+        *_NAME_THE_ENDS,
+        choices=question.choices,
+    )

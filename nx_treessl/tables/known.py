@@ -1,0 +1,232 @@
+"""What a table knows of some nodes: a class, a number, or several labels for each."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..graph import PreparedGraph
+from ..runtime.errors import InputError, Option, Part
+from .classes import FOR_SEVERAL, FileLabels, check_one_class_each, tidy_classes
+from .column import MANY_ROWS, Column
+from .formats.cells import is_whole, without_point
+from .formats.gaps import missing_markers
+from .grid import Grid
+from .join import Join, finder_of
+from .lists import holds_lists, items_of
+from .names import IDS, NAMES
+from .rows import are_rows, join_rows, only_column
+
+_LISTED = "listed"  # the class of the nodes in a plain list
+_YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
+
+
+def read_classes(grid: Grid, graph: PreparedGraph) -> FileLabels:
+    grid.check_roles(("id", "name", "class"), "labels")
+    grid = grid.only(are_rows(grid))
+    if len(grid.names) == 1 and not (grid.is_frame and grid.profile[0].names_classes):
+        return _listed(grid, graph)
+    if {"node", "class", "seed"} <= set(grid.names):  # an export, whose text is exact
+        grid = grid.saying(
+            missing=grid.options.missing or "", match_by=grid.options.match_by or "id"
+        )
+    plain = grid.having("class") or [c for c in grid.free if c.words == ("class",)][:1]
+    found, ids = join_rows(grid, graph, False, plain)
+    column = only_column(plain or _class_columns(grid, graph, ids), "classes", "class_column")
+    classes = classes_in(grid, column, len(graph), grid.options.ignore_case)
+    labels = _by_node(grid, graph, found, ids, classes, "classes", *FOR_SEVERAL)
+    check_one_class_each(list(dict.fromkeys(labels.values())), len(labels), len(graph))
+    labels.columns["class"] = str(column.title)
+    return labels
+
+
+def classes_in(grid: Grid, column: Column, n_nodes: int, ignore_case: bool | None) -> list[Any]:
+    """Each row's class, or None."""
+    if holds_lists(grid, column.at):
+        raise InputError(f"each node takes one class, but {column} holds lists", *FOR_SEVERAL)
+    cells = grid.values(column.at)
+    if not grid.is_typed and "" in cells and all(map(is_whole, set(cells) - {""})):
+        cells = list(map(without_point, cells))  # pandas writes 1 as 1.0 beside a gap
+    return tidy_classes(cells, n_nodes, ignore_case, grid.options.missing)
+
+
+def _listed(grid: Grid, graph: PreparedGraph) -> FileLabels:
+    (nodes,) = grid.profile
+    # A column of class numbers names nodes too, but the same few again and again.
+    if grid.having("class") or nodes.names_classes or 2 * len(nodes.values) <= nodes.n_filled:
+        raise InputError("it has one column; labels need two, the node and its class")
+    found, ids = join_rows(grid, graph, False)
+    return _by_node(grid, graph, found, ids, [_LISTED] * len(grid), "classes")
+
+
+def _class_columns(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list[Column]:
+    """The columns named as classes, else all whose cells could be classes."""
+    others = [column for column in grid.free if column is not ids]
+    if not others:
+        raise InputError("it has no column for the classes; name one with ", Option("class_column"))
+    filled = [column for column in others if column.values] or others[:1]
+    shown = set(map(finder_of(graph).display_name, ids.values)) if ids and filled[1:] else set()
+    is_gephi = ids is not None and ids.name == "Id"
+
+    def is_name(column: Column) -> bool:
+        is_telling = column.n_filled >= MANY_ROWS or column.says(IDS | NAMES) or column.is_unnamed
+        is_telling |= is_gephi and column.name == "Label"
+        return column.values <= shown or (is_telling and column.is_nearly_unique)
+
+    possible = [c for c in filled if c.content in ("whole", "text", "flag") and not is_name(c)]
+    # A label that never repeats, beside a bare id, may be what the node is called.
+    is_bare = ids is not None and ids.words == ("id",)
+    named = [c for c in possible if c.names_classes and not (is_bare and c.is_unique)]
+    varied = [column for column in possible if len(column.values) > 1 or len(grid) < MANY_ROWS]
+    # Beside measurements, one column of many whole numbers is likely another.
+    is_number = len(varied) == 1 and varied[0].content == "whole" and not varied[0].has_few_values
+    others = [column for column in filled if column.content == "fraction" and is_number]
+    return named or (varied + others) or possible or filled
+
+
+def read_amounts(grid: Grid, graph: PreparedGraph) -> FileLabels:
+    grid.check_roles(("id", "name", "value"), "known values")
+    grid = grid.only(are_rows(grid))
+    plain = grid.having("value") or [c for c in grid.free if c.words == ("value",)][:1]
+    fractions = [c for c in grid.free if c.content == "fraction" and c.at]
+    found, ids = join_rows(grid, graph, False, plain + fractions)
+    others = [c for c in grid.free if c is not ids and c.values and not c.is_unnamed]
+    numeric = [c for c in others if c.content in ("whole", "fraction") and not c.names_ids]
+    # One stray cell makes a column of numbers text, and must not make another the only one.
+    numeric += [
+        c
+        for c in others
+        if c.content == "text"
+        and 2 * sum(v[:1].isdigit() or v[1:2].isdigit() for v in c.values) > len(c.values)
+        and not c.says(NAMES)
+        and not c.names_ids
+    ]
+    if not (columns := plain or numeric or others):
+        raise InputError("it has no column of values")
+    column = only_column(columns, "values", "value_column")
+    values = _by_node(grid, graph, found, ids, amounts_in(grid, column), "values")
+    values.columns["value"] = str(column.title)
+    return values
+
+
+def amounts_in(grid: Grid, column: Column) -> list[float | None]:
+    """Each row's number, or None. A cell that is neither a number nor a gap is an error."""
+    cells, gaps = grid.cells(column.at), missing_markers(grid.options.missing)
+    is_gap = np.array([without_point(cell) in gaps for cell in cells], bool)
+    numbers = grid.numbers(column.at)
+    if (is_odd := np.isnan(numbers) & ~is_gap).any():
+        row = int(is_odd.argmax())
+        raise InputError(
+            f"{grid.where(row)} has {cells[row][:80]!r} in {column}, which is no number",
+            ("; if it stands for none, set ", Option("missing"), " to it"),
+        )
+    return np.where(is_gap, None, numbers).tolist()
+
+
+def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabels:
+    grid.check_roles(("id", "name", "class"), "labels")
+    grid = grid.only(are_rows(grid))
+    stated = grid.having("class")
+    flags = [
+        c
+        for c in stated or grid.free
+        if {v.lower() for v in c.values} <= _YES | _NO and not c.names_ids
+    ]
+    named = [
+        c
+        for c in stated or grid.free
+        if c.names_classes and c.values and not (c in flags and flags[1:])
+    ]
+    if layout is None:
+        are_all = len(flags) >= len(grid.names) - 1 and grid.has_header
+        layout = "flags" if not named and (flags[1:] or (flags and are_all)) else "pairs"
+    if layout == "flags" and not (flags and grid.has_header):
+        raise InputError("it has no columns of 0 and 1 that are headed by their labels")
+    found, ids = join_rows(grid, graph, False, flags if layout == "flags" else stated or named)
+    if layout == "flags":
+        columns, sets = flags, _flagged(grid, flags)
+    else:
+        columns = (
+            stated
+            or named
+            or [only_column(_class_columns(grid, graph, ids), "labels", "class_column")]
+        )
+        repeats = found.n_matched > len(np.unique(found.nodes[found.nodes >= 0]))
+        sets = sets_in(grid, columns, repeats)
+    by_node: dict[int, frozenset[Any]] = {}
+    for node, labels in zip(found.nodes.tolist(), sets, strict=True):
+        if labels is not None and node >= 0:
+            by_node[node] = by_node.get(node, labels) | labels
+    merged = [
+        own if own is None or at < 0 else by_node[at]
+        for at, own in zip(found.nodes.tolist(), sets, strict=True)
+    ]
+    labels = _by_node(grid, graph, found, ids, merged, "labels")
+    labels.columns["class"] = ", ".join(str(column.title) for column in columns)
+    return labels
+
+
+def _flagged(grid: Grid, flags: list[Column]) -> list[frozenset[Any] | None]:
+    gaps, is_known = missing_markers(grid.options.missing), np.zeros(len(grid), bool)
+    sets: list[list[Hashable]] = [[] for _ in range(len(grid))]
+    for column in flags:
+        cells = np.array(grid.cells(column.at))
+        for text in set(cells.tolist()) - gaps:
+            rows, meaning = np.flatnonzero(cells == text), without_point(text).lower()
+            if meaning not in _YES | _NO:
+                raise InputError(f"{grid.where(rows[0])} has {text!r} in {column}, not 0 or 1")
+            is_known[rows] = True
+            for row in rows.tolist() if meaning in _YES else ():
+                sets[row].append(column.title)
+    return [frozenset(own) if known else None for own, known in zip(sets, is_known, strict=True)]
+
+
+def sets_in(
+    grid: Grid, columns: list[Column], are_pairs: bool = False
+) -> list[frozenset[Any] | None]:
+    """Each row's labels, or None. A comma parts them only where nothing else does."""
+    by_column = []
+    for column in columns:
+        has_marks = are_pairs or any(";" in cell or "|" in cell for cell in column.values)
+        is_whole_cell = grid.stated.formats.get(column.at) in ("category", "text")
+        by_column.append(
+            items_of(grid, column.at, "" if is_whole_cell else ";|" if has_marks else ",")
+        )
+    items = list(dict.fromkeys(i for cells in by_column for cell in cells for i in cell or ()))
+    options = grid.options
+    tidied = tidy_classes(items, len(items) + 1, options.ignore_case, options.missing)
+    label = dict(zip(items, tidied, strict=True))
+
+    def labels(*cells: list[Any] | None) -> frozenset[Any] | None:
+        own = frozenset(label[item] for cell in cells for item in cell or ()) - {None}
+        return own if own or [] in cells else None
+
+    return list(map(labels, *by_column))
+
+
+def _by_node(
+    grid: Grid,
+    graph: PreparedGraph,
+    found: Join,
+    ids: Column | None,
+    cells: Sequence[Any],
+    what: str,
+    *advice: Part,
+) -> FileLabels:
+    """`cells` has what each row says of its node, or None."""
+    known, names = FileLabels(), grid.index.tolist() if ids is None else grid.values(ids.at)
+    for row, (name, at, cell) in enumerate(zip(names, found.nodes.tolist(), cells, strict=True)):
+        if cell is None:
+            known.unlabelled += name not in (None, "")
+        elif at < 0:
+            known.absent.append(name)
+        elif (earlier := known.setdefault(graph.nodes[at], cell)) is not cell and earlier != cell:
+            raise InputError(
+                f"{grid.where(row)}: node {name!r} has two {what}, {earlier!r} and {cell!r}",
+                *advice,
+            )
+    if not known:
+        raise InputError(f"there are no labels: no row that names a node has any {what}")
+    known.absent = list(dict.fromkeys(known.absent))
+    known.matched, known.columns = str(found), {"node": "index" if ids is None else str(ids.title)}
+    return known
