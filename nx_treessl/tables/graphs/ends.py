@@ -86,10 +86,12 @@ def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
     others = [p for p in pairs if claimed.isdisjoint(p.both) and _fits_its_cells(p, usable)]
     has_firm = any(p.stem_names_ids for p in named) or any(p.is_firm for p in others)
     readings = named + [pair for pair in others if pair.is_firm or not has_firm]
+    of_ids = {column for pair in readings if pair.names_ids for column in pair.both}
     preferences: list[Callable[[Pair], bool]] = [
         lambda pair: not pair.is_period,
         lambda pair: not pair.is_often_equal,
         lambda pair: not any(other.determines(pair) for other in readings),
+        lambda pair: pair.names_ids or of_ids.isdisjoint(pair.both),
         lambda pair: pair.is_hierarchy and "" in pair.target.cells,
         lambda pair: pair.is_named or not (pair.source.is_key and pair.source.counts_rows),
     ]
@@ -115,15 +117,14 @@ def _fits_its_names(pair: Pair, usable: list[Column]) -> bool:
 def _fits_its_cells(pair: Pair, usable: list[Column]) -> bool:
     if any(column.is_moment or column.names_classes for column in pair.both):
         return False
-    both_ids = all(column.names_ids for column in pair.both)
     is_keyed = any(column.is_key for column in pair.both)
     if pair.has_reference and (pair.shared or not is_keyed or pair.grid.is_sampled):
-        return both_ids or pair.is_linked or pair.is_hierarchy
+        return pair.names_ids or pair.is_linked or pair.is_hierarchy
     if any(column.is_key for column in usable):  # then the rows may be nodes
-        return pair.is_linked and (not pair.are_numbers if is_keyed else both_ids)
+        return pair.is_linked and (not pair.are_numbers if is_keyed else pair.names_ids)
     leads = set(pair.both) == set([column for column in usable if not column.is_moment][:2])
     stands_out = len(usable) <= 2 * _NARROW and (leads or not pair.are_numbers)
-    return both_ids or (pair.is_linked and stands_out)
+    return pair.names_ids or (pair.is_linked and stands_out)
 
 
 def _by_position(grid: Grid, pairs: list[Pair], is_sure: bool) -> list[Pair]:

@@ -56,6 +56,10 @@ class Pair:
         return [first - sides, second - sides]
 
     @property
+    def names_ids(self) -> bool:
+        return self.source.names_ids and self.target.names_ids
+
+    @property
     def stem_names_ids(self) -> bool:
         return all(not stem or bool(stem & (IDS | NAMES)) for stem in self.stems)
 
