@@ -12,7 +12,7 @@ from .keys import node_keys, signs
 from .linalg.csr import Csr
 from .linalg.mirror import transposed
 from .linalg.overlap import edge_overlaps, overlap_cost
-from .linalg.spectrum import subspace_iteration
+from .linalg.spectrum import Operator, count_leading, subspace_iteration
 from .linalg.walk import push, walk
 
 _TRIANGLE_BOOST = 5  # an edge whose ends share all their neighbours counts six times
@@ -22,7 +22,7 @@ MOST_ENTRIES, _MOST_STEPS = 5_000_000, 500_000_000  # past these, sharpening cos
 # of the weights keeps their order, and of a Gaussian kernel's it is just a wider kernel.
 _WIDEST_LOG_RANGE = 5
 FAINT = 1e-12  # of the usual weight; single precision would lose what such a node passes on
-_EIGENVECTORS, _EIGENVECTORS_IF_LARGE = 48, 32
+_EIGENVECTORS, _EIGENVECTORS_IF_LARGE, _PROBES = 48, 32, 2
 _PADDING = 0.1  # of the mean degree; keeps small dangling clusters out of the leading vectors
 _MINOR_COMPONENT = 0.02  # of the largest one's nodes; such scraps would each take up a vector
 
@@ -130,14 +130,7 @@ def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.nd
 
     def compute() -> tuple[np.ndarray, np.ndarray]:
         links, component = views.sharp, graph.component
-        scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
-
-        def normalized(vectors: np.ndarray) -> np.ndarray:
-            product = links.total(vectors * scale)
-            product *= scale
-            return product
-
-        values, vectors = subspace_iteration(normalized, random_start(graph, count))
+        values, vectors = subspace_iteration(_normalized(links), random_start(graph, count))
         # What a whole component shares says nothing about the places within it.
         degrees = links.degrees[:, 0].astype(np.float64)
         root, volumes = np.sqrt(degrees), np.bincount(component, degrees)
@@ -146,6 +139,23 @@ def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.nd
         return values / max(values[0], 1e-9), vectors
 
     return graph.cached(("eigenpairs", count), compute)
+
+
+def count_smooth_directions(graph: PreparedGraph) -> float:
+    """How many are about as smooth as the smoothest, for a small part of the eigenvectors' cost."""
+    return count_leading(_normalized(views_of(graph).sharp), random_start(graph, _PROBES))
+
+
+def _normalized(links: Links) -> Operator:
+    """D^-½ W D^-½, with padded degrees."""
+    scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
+
+    def times(vectors: np.ndarray) -> np.ndarray:
+        product = links.total(vectors * scale)
+        product *= scale
+        return product
+
+    return times
 
 
 def random_start(graph: PreparedGraph, count: int) -> np.ndarray:

@@ -17,7 +17,7 @@ from benchmarks.inputs import (
 
 from .business import business_tables, threshold_graphs
 
-_MOST_SPOILT_ENTRIES = 120_000  # copies of larger graphs cost much, and teach no more
+_MOST_SPOILT_ENTRIES = 60_000  # copies of larger graphs cost much, and teach no more
 
 
 def neighbours(name, X, y, k):

@@ -11,6 +11,7 @@ from .product import multiply
 Operator = Callable[[np.ndarray], np.ndarray]  # symmetric, with eigenvalues from −1 to 1
 
 _DEGREE = 7
+_COUNTING_CUT, _COUNTING_DEGREE = 0.7, 8  # passes eigenvalues within about 0.03 of the largest
 
 
 def leading_eigenpairs(
@@ -40,14 +41,26 @@ def subspace_iteration(
     """
     basis, values, cut = start, np.zeros(1), 0.3
     for _ in tracked("Finding the graph's shape", range(rounds), rounds):
-        basis = _orthonormal(chebyshev_filter(operator, basis, cut, _DEGREE))
+        basis = _orthonormal(_chebyshev_filter(operator, basis, cut, _DEGREE))
         values, rotation = np.linalg.eigh((basis.T @ operator(basis)).astype(np.float64))
         values, basis = values[::-1], (rotation[:, ::-1].T.astype(np.float32) @ basis.T).T
         cut = max(float(values[-1]), 0.3 * float(values[0]))
     return values, basis
 
 
-def chebyshev_filter(
+def count_leading(operator: Operator, probes: np.ndarray) -> float:
+    """About how many eigenvalues crowd near the largest, from a few columns of random signs.
+
+    It is the participation ratio tr(F²)² / tr(F⁴) of a filter F, by Hutchinson's estimates.
+    """
+    traces = []
+    for _ in range(2):
+        probes = _chebyshev_filter(operator, probes, _COUNTING_CUT, _COUNTING_DEGREE)
+        traces.append(np.square(probes).sum(dtype=np.float64) / probes.shape[1])
+    return float(traces[0] ** 2 / (traces[1] or 1))
+
+
+def _chebyshev_filter(
     operator: Operator, vectors: np.ndarray, cut: float, degree: int
 ) -> np.ndarray:
     """The polynomial of the operator that is within ±1 up to `cut`, and grows fastest above."""

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 from graphs import dense_weights, first_of_each, planted, random_graph, random_labels, share_right
 
 import nx_treessl as ts
+from nx_treessl import links
 from nx_treessl.algorithms.automatic import holdout, inputs
 from nx_treessl.algorithms.automatic.evidence import FAMILIES, single
 from nx_treessl.linalg import csr
@@ -72,8 +73,8 @@ def test_sending_from_a_few_nodes_is_a_product_with_the_transpose(faint):
     W = rng.random((30, 30)) * (rng.random((30, 30)) < 0.3)
     W[5] *= faint
     nodes, values = np.array([2, 3, 17]), rng.random((30, 3), np.float32)
-    links = LocalLinks.of(csr.Csr.from_scipy(sp.csr_array(W)))
-    np.testing.assert_allclose(links.sent_from(nodes, values), W[nodes].T @ values[nodes], 1e-5)
+    local = LocalLinks.of(csr.Csr.from_scipy(sp.csr_array(W)))
+    np.testing.assert_allclose(local.sent_from(nodes, values), W[nodes].T @ values[nodes], 1e-5)
 
 
 def test_direction_is_used():
@@ -160,3 +161,16 @@ def test_a_flipped_label_is_disputed_and_a_lone_one_is_not(method):
     assert not prediction.disputed & {30, *range(40, 80)}
     assert prediction.second_opinions[3] != 1
     assert prediction[3] == 1
+
+
+@pytest.mark.slow
+def test_a_large_grid_is_spared_the_eigenvectors(monkeypatch):
+    path = sp.diags([1.0, 1.0], [-1, 1], shape=(260, 260))
+    monkeypatch.setattr(links, "subspace_iteration", None)
+    labels = {260 * row + 130: row > 130 for row in range(5, 260, 50)}
+    assert "spectral" not in ts.classify(sp.kronsum(path, path), labels).method["weights"]
+
+
+def test_the_count_of_smooth_directions_is_that_of_the_clear_communities():
+    graph = ts.prepare(nx.ring_of_cliques(40, 12))
+    assert 20 < links.count_smooth_directions(graph) < 80

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....graph import PreparedGraph
 from ....keys import signs
-from ....links import eigenpairs_of, spectral_embedding, views_of
+from ....links import count_smooth_directions, eigenpairs_of, spectral_embedding, views_of
 from ..inputs import Inputs
 from ..ridge import Basis
 from .family import single
@@ -16,6 +16,8 @@ _POWER, _PENALTY = 1.4, 1.5
 _MOST_ENTRIES = 2_500_000  # past this, the eigenvectors would cost more than all else
 # The leading eigenvalues of paths and grids crowd closer, and their vectors are not found.
 _LEAST_RANGE = 0.01
+# That takes about this many crowded ones, which on a large graph are worth counting first.
+_MOST_SMOOTH, _MANY_NODES = 1200, 30_000
 _SAME_SHAPE = 0.8  # the cosine between two graphs' edges, from which their scores carry over
 _EXTENSION_STEPS = 4
 
@@ -49,6 +51,8 @@ def spectral(trial: Trial) -> np.ndarray:
 def _basis(graph: PreparedGraph) -> Basis | None:
     def compute() -> Basis | None:
         if not 0 < views_of(graph).n_entries <= _MOST_ENTRIES:
+            return None
+        if len(graph) > _MANY_NODES and count_smooth_directions(graph) > _MOST_SMOOTH:
             return None
         if 1 - eigenpairs_of(graph)[0][-1] < _LEAST_RANGE:
             return None
