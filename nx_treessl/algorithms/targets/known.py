@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...graph import PreparedGraph
-from ...labels import _sort_key, is_missing
+from ...labels import is_missing, sort_key
 from ...runtime.errors import InputError
 from ...runtime.tensors import from_tensor
 
@@ -58,7 +58,7 @@ class LabelSets(NamedTuple):
         nodes, items = graph.positions(sets), list(chain.from_iterable(sets.values()))
         if not items:
             raise InputError("there are no labels to learn from: no node of the graph has any")
-        labels = labels or tuple(sorted(set(items), key=_sort_key))
+        labels = labels or tuple(sorted(set(items), key=sort_key))
         number = {label: at for at, label in enumerate(labels)}
         columns = np.fromiter(map(number.__getitem__, items), np.int64, len(items))
         rows = np.arange(len(nodes)).repeat(list(map(len, sets.values())))
@@ -90,7 +90,7 @@ def read_values(graph: PreparedGraph, values: Any) -> dict[Hashable, Any]:
         values = dict(zip(graph.nodes, values, strict=True))
     cells = _by_node(graph, values)
     if cells is None or not all(_is_plain_number(kind) for kind in set(map(type, cells.values()))):
-        from ...tables.known import values_by_node
+        from ...tables.targets import values_by_node
 
         return dict.fromkeys(cells or ()) | values_by_node(graph, values)
     return {node: None if is_missing(cell) else float(cell) for node, cell in cells.items()}
@@ -100,7 +100,7 @@ def read_label_sets(graph: PreparedGraph, labels: Any) -> dict[Hashable, Any]:
     """Any `labels` argument as node → frozenset, with None for those that it says are unknown."""
     cells = _by_node(graph, labels)
     if cells is None or not all(c is None or isinstance(c, _COLLECTIONS) for c in cells.values()):
-        from ...tables.known import label_sets_by_node
+        from ...tables.targets import label_sets_by_node
 
         return dict.fromkeys(cells or ()) | label_sets_by_node(graph, labels)
     return {node: None if cell is None else _as_set(node, cell) for node, cell in cells.items()}
