@@ -22,7 +22,14 @@ from .graph import PreparedGraph
 from .prediction import Classification, Partition, Prediction, Scoring
 from .prediction.explanation import Explanation
 from .preparing import prepare
-from .runtime.errors import ConvergenceError, InputError, NodeTableError, TooLargeError
+from .runtime.errors import (
+    Choice,
+    ConvergenceError,
+    InputError,
+    NodeTableError,
+    TooLargeError,
+    UnusedOptionError,
+)
 from .runtime.progress import on_progress
 
 if TYPE_CHECKING:
@@ -48,13 +55,15 @@ if TYPE_CHECKING:
     from .drawing.layout import layout
     from .drawing.page import Drawing, draw
     from .io.export import write_labels, write_prediction
-    from .io.labels import AbsentNodesWarning, read_labels
+    from .io.labels import AbsentNodesWarning, read_label_sets, read_labels, read_values
     from .io.reading import read_graph, read_table
     from .io.stored import save_graph
     from .kinds.relation import Relation
     from .notebook import label
     from .sample_graphs import SAMPLES, load_sample
     from .several_tables import from_tables
+    from .tables.opening import open_table
+    from .tables.table import Table
     from .text import embed_text
 
 __version__ = "0.2.0"
@@ -63,6 +72,7 @@ __all__ = [
     "METHODS",
     "SAMPLES",
     "AbsentNodesWarning",
+    "Choice",
     "Classification",
     "ConvergenceError",
     "Drawing",
@@ -86,7 +96,9 @@ __all__ = [
     "RegressionEvaluation",
     "Relation",
     "Scoring",
+    "Table",
     "TooLargeError",
+    "UnusedOptionError",
     "ValueExplanation",
     "class_colours",
     "classify",
@@ -105,12 +117,15 @@ __all__ = [
     "layout",
     "load_sample",
     "on_progress",
+    "open_table",
     "prepare",
     "project_bipartite",
     "rank_similar",
     "read_graph",
+    "read_label_sets",
     "read_labels",
     "read_table",
+    "read_values",
     "regress",
     "resistance_tree_kernel",
     "save_graph",
@@ -127,6 +142,8 @@ __all__ = [
 
 # A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
 _LAZY = {
+    ".tables.table": ("Table",),
+    ".tables.opening": ("open_table",),
     ".algorithms.targets.estimator": ("GraphRegressor",),
     ".algorithms.targets": (
         "regress",
@@ -153,7 +170,7 @@ _LAZY = {
     ".drawing.layout": ("layout",),
     ".drawing.page": ("Drawing", "draw"),
     ".io.export": ("write_labels", "write_prediction"),
-    ".io.labels": ("AbsentNodesWarning", "read_labels"),
+    ".io.labels": ("read_values", "read_label_sets", "AbsentNodesWarning", "read_labels"),
     ".io.reading": ("read_graph", "read_table"),
     ".io.stored": ("save_graph",),
     ".sample_graphs": ("SAMPLES", "load_sample"),

@@ -18,7 +18,6 @@ from dask import delayed
 from dask.sizeof import sizeof
 
 from ..convert.direction import equal_up_to_rounding, infer_direction
-from ..convert.frames import both_ends, checked_columns
 from ..convert.two_kinds import two_kinds
 from ..graph import Nodes
 from ..linalg.csr import MAX_NODES
@@ -97,7 +96,7 @@ def _as_they_are(names: Sequence[Hashable]) -> Merged:
 class Parts(NamedTuple):
     """An edge table whose columns have been chosen."""
 
-    frames: list[Any]  # delayed DataFrames of the source, the target and any weight
+    frames: list[Any]  # delayed DataFrames: the ends, as categoricals of one type, and any weight
     report: Report
     kinds: tuple[str, str] | None
     directed: bool | None = None  # what the table states
@@ -172,9 +171,8 @@ def _number_nodes(
 
 def _tally(part: pd.DataFrame) -> pd.DataFrame:
     """How often each name is a source and a target, in order of appearance."""
-    source, target, _ = checked_columns(part, range(part.shape[1]))
-    row_by_row = np.arange(2 * len(part)).reshape(2, -1).T.ravel()
-    codes, names = pd.factorize(both_ends(source, target).take(row_by_row))
+    codes, used = pd.factorize(np.column_stack([part[0].cat.codes, part[1].cat.codes]).ravel())
+    names = part[0].cat.categories[used]
     counts = {end: np.bincount(codes[end::2], minlength=len(names)) for end in (0, 1)}
     return pd.DataFrame(counts, names)
 
@@ -192,8 +190,9 @@ def _split(
     part: pd.DataFrame, tally: pd.DataFrame, numbers: np.ndarray, cuts: np.ndarray
 ) -> list[tuple[Piece, ...]]:
     """For each block, the part's arcs out of its rows and into them."""
-    source, target, weights = checked_columns(part, range(part.shape[1]))
-    u, v = numbers[0][tally.index.get_indexer(source)], numbers[1][tally.index.get_indexer(target)]
+    places = tally.index.get_indexer(part[0].cat.categories)
+    u, v = (numbers[end][places[part[end].cat.codes]] for end in (0, 1))
+    weights = part[2].to_numpy() if 2 in part else None
     if weights is not None:
         u, v, weights = u[weights > 0], v[weights > 0], weights[weights > 0]
 

@@ -122,6 +122,15 @@ def test_the_links_in_blocks_are_those_of_one_machine(client):
         np.testing.assert_allclose(*sent, rtol=0.1)
 
 
+def test_one_of_two_kinds_is_classified_there(client):
+    table = pd.DataFrame({"user": np.arange(12).repeat(2), "film": [0, 1, 0, 1, 2, 3, 2, 3] * 3})
+    import dask.dataframe as dd
+
+    graph = ts.prepare(dd.from_pandas(table, npartitions=1), bipartite=True)
+    prediction = ts.classify(graph, {0: "a", 2: "b"}, kind="user", seed=0)
+    assert prediction.to_dict() == dict(enumerate("aabb" * 3))
+
+
 def test_far_nodes(client):
     table = pd.DataFrame({"source": range(79), "target": range(1, 80)})
     prediction = ts.generalized_ssl(ts.prepare(in_parts(table)), {0: "a", 79: "b"}, alpha=0.3)
@@ -209,6 +218,7 @@ def test_the_cluster_reads_parts_as_one_machine_does(client, here, capsys, name)
         assert main([*line, *flags, *where]) == 0
         results.append((summary, pd.read_csv(io.StringIO(capsys.readouterr().out))))
     (local, expected), (remote, found) = results
+    local.pop("relations", None)  # a cluster holds the merged graph alone
     assert local.items() <= remote.items()
     pd.testing.assert_frame_equal(found, expected, atol=1e-4)
 
