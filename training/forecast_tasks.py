@@ -11,9 +11,9 @@ from nx_treessl.algorithms.automatic.inputs import prepare_inputs
 
 from .tasks import Task, draw
 
-SUGGESTED, RANDOM = (3, 5, 8, 13, 22, 40), (6, 12, 25, 50)
-OTHERS = 1, 1, 1, 2, 5, 5, 20, 0.1, "typical", "rare", "uneven"
-OTHERS_IF_SPOILT = 1, 5, "random"
+SUGGESTED, RANDOM = (3, 5, 8, 13, 22, 40), (7, 20, 50)
+OTHERS = 1, 1, 1, 2, 5, 20, 0.1, "typical", "rare", "uneven"
+OTHERS_IF_MINOR = 1, 5, "random"
 SUGGESTED_WEIGHT = 3  # one run of them stands for much of what people do
 _TESTED_CELLS = 4000
 
@@ -29,10 +29,14 @@ def load_tasks(graphs, cache):
 
 
 def make_tasks(labelled, variant, importance):
-    graph, classes = ts.prepare(labelled.arcs, directed=labelled.directed), labelled.classes
+    graph, classes = labelled.arcs, labelled.classes
+    if isinstance(graph, ts.PreparedGraph):
+        labelled = labelled._replace(arcs=graph.to_scipy())
+    else:
+        graph = ts.prepare(graph, directed=labelled.directed)
     features = prepare_inputs(graph, labelled.features).encoded
     rng = np.random.default_rng(list(f"{labelled.name} {variant}".encode()))
-    is_spoilt = importance <= 0.3 and not variant.startswith("generated")
+    is_minor = importance <= 0.3 and variant != "generated"
     first = None
 
     def classify(labels):
@@ -48,10 +52,10 @@ def make_tasks(labelled, variant, importance):
         model = prediction.model
         return found, measure_coverage(model.inputs, model.seeds, model.holdout.sample)
 
-    for budget in OTHERS_IF_SPOILT if is_spoilt else OTHERS:
+    for budget in OTHERS_IF_MINOR if is_minor else OTHERS:
         wanted, labels = draw(graph, labelled, budget, rng)
         yield task(budget, classify(labels), wanted)
-    if is_spoilt:
+    if is_minor:
         return
     for count in RANDOM:
         labels = draw_at_random(classes, min(count, len(classes) // 3), rng)

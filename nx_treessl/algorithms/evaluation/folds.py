@@ -5,18 +5,22 @@ from typing import TypeVar
 
 import numpy as np
 
+from ...graph import PreparedGraph
+from ...keys import node_keys
 from ...labels import Seeds
 from ...prediction.folds import deal_folds
 from ...runtime.progress import on_progress, tracked
 
 T = TypeVar("T")
 
+FOLDS = 10
+
 
 def cross_validate(
-    seeds: Seeds, count: int, seed: int, run: Callable[[Seeds], T]
+    graph: PreparedGraph, seeds: Seeds, count: int, seed: int, run: Callable[[Seeds], T]
 ) -> Iterator[tuple[np.ndarray, T]]:
     """For each fold, the seeds that it hides and `run` of the others. A lone label stays."""
-    fold = deal_folds(seeds.labels, count, seeds.nodes, seed)
+    fold = deal_folds(seeds.labels, count, node_keys(graph)[seeds.nodes], seed)
     testable = np.bincount(seeds.labels)[seeds.labels] > 1
     numbers = np.unique(fold[testable])
     for number in tracked("Cross-validating", numbers, len(numbers)):

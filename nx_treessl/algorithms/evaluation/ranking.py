@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...features import encode_features
 from ...graph import PreparedGraph
 from ...labels import Labels, Seeds
+from ...runtime.display import Share, html_summary, html_table
 from ...runtime.errors import InputError
 from ..automatic.given import checked_shares
+from ..automatic.inputs import prepare_inputs
 from ..similar import ranker
 from .folds import average_precision, cross_validate, share_above
 
@@ -44,17 +45,24 @@ class RankingEvaluation:
     share: float | None
 
     def __repr__(self) -> str:
-        median = np.median(list(self.ranks.values()))
-        bound = "at least " if self.share is None else ""
-        lines = [
-            f"{len(self.ranks):,} examples, each hidden in turn: median rank {median:,.0f}, "
-            f"AUC {self.auc:.3f}, average precision {bound}{self.average_precision:.1%}"
-        ]
-        lines += [
+        rows = (
             f"  the top {depth:4.0%} of the list holds {found:4.0%} of them"
             for depth, found in self.recall.items()
-        ]
-        return "\n".join(lines)
+        )
+        return "\n".join([self._finding(), *rows])
+
+    def _repr_html_(self) -> str:
+        rows = (tuple(map(Share, pair)) for pair in self.recall.items())
+        table = html_table(("top of the list", "hidden examples in it"), rows)
+        return html_summary("Evaluation of a ranking", [self._finding()], table)
+
+    def _finding(self) -> str:
+        median = np.median(list(self.ranks.values()))
+        bound = "at least " if self.share is None else ""
+        return (
+            f"{len(self.ranks):,} examples, each hidden in turn: median rank {median:,.0f}, "
+            f"AUC {self.auc:.3f}, average precision {bound}{self.average_precision:.1%}"
+        )
 
 
 def evaluate_ranking(
@@ -71,12 +79,13 @@ def evaluate_ranking(
     others = np.delete(np.arange(len(graph)), seeds.nodes)
     if not len(others):
         raise InputError("every node is an example, so there are none to rank them among")
-    features = encode_features(
-        graph, known["features"], labels if isinstance(labels, str) else None
-    )
+    features = known["features"]
+    if isinstance(labels, str):  # the column of the labels is no feature
+        features = prepare_inputs(graph, features, without=labels).encoded
     likeness = ranker(graph, features, seed=seed, **options)
     depths = np.zeros(len(seeds.nodes))
-    for hidden, logs in cross_validate(seeds, folds, seed, lambda rest: likeness(rest.nodes)):
+    trials = cross_validate(graph, seeds, folds, seed, lambda rest: likeness(rest.nodes))
+    for hidden, logs in trials:
         depths[hidden] = share_above(logs[seeds.nodes[hidden]], logs[others])
     share = next(iter(checked_shares(known["class_shares"]).values()), None)
     ranks = (depths * len(others)).round(1).astype(int) + 1  # ties count half

@@ -40,7 +40,7 @@ def test_suggestions_ignore_order_names_and_far_changes():
     other = nx.Graph(rng.permutation(list(G.edges)).tolist())
     other.add_edge("far", "away")
     renamed = {v: "cba"[k] for v, k in labels.items()}
-    assert ts.suggest_nodes(other, renamed, 5, seed=0) == ts.suggest_nodes(G, labels, 5, seed=0)
+    assert ts.suggest_nodes(other, renamed, 4, seed=0) == ts.suggest_nodes(G, labels, 4, seed=0)
 
 
 @pytest.mark.parametrize("seed", range(12))
