@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,9 @@ from .runtime.extras import require_extra
 from .runtime.progress import report
 from .runtime.threads import thread_count
 
-DEFAULT_MODEL, DEFAULT_MODEL_MB = "Xenova/all-MiniLM-L6-v2", 91
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
+_MEGABYTES = {DEFAULT_MODEL: 91}
 _MODULES = "onnxruntime", "tokenizers", "huggingface_hub"
 _NETWORKS = "onnx/model.onnx", "model.onnx"
 _TOKENIZER, _POOLING = "tokenizer.json", "1_Pooling/config.json"
@@ -80,14 +80,36 @@ def embed_text(texts: Iterable[Any], model: str | os.PathLike[str] = DEFAULT_MOD
     return vectors[[distinct[text] for text in cleaned]]
 
 
-def can_embed() -> bool:
-    """Whether the ``text`` extra is installed."""
-    return all(map(find_spec, _MODULES))
+class TextModel(NamedTuple):
+    """What `embed_text` would need in order to use a model."""
+
+    name: str
+    megabytes: int | None  # to download, where that is known
+    can_run: bool  # whether the ``text`` extra is installed
+    is_downloaded: bool
 
 
-def is_downloaded(model: str | os.PathLike[str] = DEFAULT_MODEL) -> bool:
-    """Whether `embed_text` can use `model` without the network."""
-    return Path(model).is_dir() or _cached_folder(os.fspath(model)) is not None
+def text_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> TextModel:
+    """Say whether `embed_text` can run, and what it would download. This uses no network.
+
+    Parameters
+    ----------
+    model : str or path
+        As for `embed_text`.
+
+    Returns
+    -------
+    TextModel
+        With the fields ``name``, ``megabytes`` (or None), ``can_run`` and ``is_downloaded``.
+
+    Examples
+    --------
+    >>> ts.text_model().megabytes
+    91
+    """
+    name, can_run = os.fspath(model), all(map(find_spec, _MODULES))
+    is_downloaded = Path(name).is_dir() or (can_run and _cached_folder(name) is not None)
+    return TextModel(name, _MEGABYTES.get(name), can_run, is_downloaded)
 
 
 class _SentenceModel:

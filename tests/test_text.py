@@ -12,8 +12,7 @@ import pytest
 from conftest import needs
 
 import nx_treessl as ts
-from nx_treessl import text
-from nx_treessl.text import embed_text
+from nx_treessl.text import embed_text, text_model
 
 WORDS = ["?", "card", "lost", "rate", "euro"]
 TABLE = np.random.default_rng(0).normal(size=(len(WORDS), 6)).astype(np.float32)
@@ -38,7 +37,7 @@ class Lookup:
 
 @pytest.fixture
 def files(tmp_path, monkeypatch):
-    needs(text.can_embed(), "needs the text extra")
+    needs(text_model().can_run, "needs the text extra")
     from tokenizers import Tokenizer, models, pre_tokenizers
 
     tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(WORDS)}, "?"))
@@ -131,8 +130,8 @@ def test_a_name_is_fetched_from_the_hub(folder, monkeypatch):
         return str(folder)
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    assert text.is_downloaded(folder)
-    assert not text.is_downloaded("our/model")
+    assert text_model(folder).is_downloaded
+    assert not text_model("our/model").is_downloaded
     assert embed_text(["card"], "our/model").shape == (1, 6)
     with pytest.raises(ts.InputError, match=r"'our/other'.*404"):
         embed_text(["card"], "our/other")
@@ -140,14 +139,14 @@ def test_a_name_is_fetched_from_the_hub(folder, monkeypatch):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    assert not text.can_embed()
+    assert not text_model().can_run
     with pytest.raises(ImportError, match=r"nx-treessl\[text\]"):
         embed_text(["card"])
 
 
 @pytest.mark.slow
 def test_the_default_model_goes_by_meaning():
-    needs(text.can_embed() and text.is_downloaded(), "needs the text extra and the default model")
+    needs(text_model().is_downloaded, "needs the text extra and the default model")
     texts = ["What does it cost?", "How high is the fee?", "What does it eat?"]
     cost, fee, food = embed_text(texts)
     assert cost @ fee > cost @ food

@@ -15,7 +15,7 @@ from .extension import Extension
 from .graph import graph_of
 from .neighbours import Neighbourhoods
 from .space import Space
-from .table import as_frame, copy_numbers, row_keys, take
+from .table import as_frame, distinct_keys, row_keys, take
 
 
 class Rows(NamedTuple):
@@ -54,7 +54,7 @@ class RowsEstimator(BaseEstimator):
         features = encode_table(take(X, order)).for_labels(known, values, numeric)
         self._encoder, self._space = features.encoder, Space.fit(features, self.metric)
         self._near = Neighbourhoods(self._space.points(features), k, self._space.is_cosine)
-        names = keys[order] + copy_numbers(keys[order]).astype(np.uint64)
+        names = distinct_keys(keys[order])
         return Rows(graph_of(Nodes(tuple(names.tolist())), self._near), features, order)
 
     def _encoded(self, X: Any) -> Features:
@@ -64,6 +64,8 @@ class RowsEstimator(BaseEstimator):
 
     def _extended(self, extension: Extension, features: Features) -> np.ndarray:
         """At each new row on its own: the trend, and the residuals of the nearest fitted rows."""
+        if extension.residuals is None:
+            return extension.trend(features)
         nearby = self._near.mean_near(self._space.points(features), extension.residuals)
         return np.asarray(extension.trend(features) + nearby)
 

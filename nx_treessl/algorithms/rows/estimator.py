@@ -1,15 +1,17 @@
 """`GraphClassifier`: `classify` as a scikit-learn estimator."""
 
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import scipy.sparse as sp
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, column_or_1d
 
 from ...features import Features
+from ...keys import lowest
 from ...labels import is_missing
 from ...runtime.errors import InputError
 from ...runtime.tensors import from_tensor
@@ -19,7 +21,16 @@ from ..automatic.classifier import Classifier
 from ..automatic.evidence.forest import OwnTrees
 from .base import RowsEstimator
 from .extension import Extension
-from .table import row_keys
+from .table import distinct_keys, row_keys, take
+
+# A large table is first fitted with so many unlabelled rows. If their neighbours add only so much
+# to the accuracy that the model expects, the other rows are scored by their own columns.
+_SAMPLE, _SLIGHT = 3000, 0.003
+
+
+class _Fit(NamedTuple):
+    chances: np.ndarray
+    is_enough: bool  # whether more rows would add nothing: neither neighbours nor a vocabulary
 
 
 class GraphClassifier(ClassifierMixin, RowsEstimator):
@@ -74,24 +85,34 @@ class GraphClassifier(ClassifierMixin, RowsEstimator):
         X, y = self._checked(X, reset=True), _as_column(y)
         check_consistent_length(X, y)
         self.classes_, labels = _encoded(y)
+        keys, unlabelled = row_keys(X), np.flatnonzero(labels < 0)
+        sample = unlabelled[lowest(distinct_keys(keys[unlabelled]), _SAMPLE, 0)]
+        sample = np.append(np.flatnonzero(labels >= 0), sample)
+        if len(labels) > 2 * len(sample) and self._fit(take(X, sample), labels[sample]).is_enough:
+            self._rest = self._rest._replace(residuals=None)
+            chances = self.predict_proba(X)
+        else:
+            chances = self._fit(X, labels).chances
+        chances[labels >= 0] = np.eye(len(self.classes_))[labels[labels >= 0]]
+        self.label_distributions_, self.transduction_ = chances, self._likeliest(chances)
+        return self
+
+    def _fit(self, X: Any, labels: np.ndarray) -> _Fit:
         graph, features, order = self._fit_rows(X, _unnamed(labels, row_keys(X)), numeric=False)
         labels = labels[order]
         seeds = {graph.nodes[at]: labels[at] for at in np.flatnonzero(labels >= 0).tolist()}
         prediction = classify(graph, seeds, features=features, seed=self.random_state)
-        model = prediction.model
+        model, self.expected_accuracy_ = prediction.model, prediction.expected_accuracy
         assert isinstance(model, Classifier)
         self._columns, self._forecast = model.columns, model.fitted.forecast
         self._trees = OwnTrees.of(model.fitted.learnt, model.fitted.weights)
         rest = model.logits - model.tables.weighed(self._trees.weights)
         self._rest = Extension.fit(features, rest)
-
-        logits = self._near.mean_of_equals(model.logits, labels < 0)
-        chances = self._probabilities(logits, features)
-        chances[labels >= 0] = np.eye(len(self.classes_))[labels[labels >= 0]]
-        self.label_distributions_ = chances[np.argsort(order)]
-        self.transduction_ = self._likeliest(self.label_distributions_)
-        self.expected_accuracy_ = prediction.expected_accuracy
-        return self
+        chances = self._probabilities(self._near.mean_of_equals(model.logits, labels < 0), features)
+        blind = self._probabilities(model.logits - self._rest.residuals, features).argmax(axis=1)
+        loss = (chances.max(axis=1) - chances[np.arange(len(blind)), blind])[labels < 0].sum()
+        is_enough = loss <= _SLIGHT * np.sum(labels < 0) and not sp.issparse(features.matrix)
+        return _Fit(chances[np.argsort(order)], bool(is_enough))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each of `classes_`, for each row.

@@ -18,7 +18,7 @@ class Extension(NamedTuple):
     mean: np.ndarray
     slopes: np.ndarray  # of the leading directions
     term_slopes: np.ndarray | None  # of single words and categories, which those may not hold
-    residuals: np.ndarray
+    residuals: np.ndarray | None  # None if they are too slight to look for
 
     @classmethod
     @serial_blas()

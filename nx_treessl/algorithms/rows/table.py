@@ -55,6 +55,11 @@ def row_keys(table: Any) -> np.ndarray:
     return keys
 
 
+def distinct_keys(keys: np.ndarray) -> np.ndarray:
+    """With each further copy of a key given the next number."""
+    return keys + copy_numbers(keys).astype(np.uint64)
+
+
 def copy_numbers(groups: np.ndarray) -> np.ndarray:
     """For each item, how many of its group come before it."""
     order = np.argsort(groups, kind="stable")
@@ -72,9 +77,13 @@ def _cell_keys(cells: Any) -> np.ndarray:
 
     if pd.api.types.is_numeric_dtype(cells) and cells.dtype.kind != "c":
         return _bits(cells.to_numpy(np.float64, na_value=np.nan))
-    if cells.dtype == object:
-        cells = cells.map(_as_text, na_action="ignore")
-    return np.asarray(pd.util.hash_pandas_object(cells, index=False))
+    try:
+        codes, values = pd.factorize(cells)
+    except (TypeError, NotImplementedError):  # lists or vectors
+        codes, values = pd.factorize(cells.map(_as_text, na_action="ignore"))
+    return np.append(pd.util.hash_array(np.asarray(values.astype(str), object)), np.uint64(0))[
+        codes
+    ]
 
 
 def _as_text(cell: Any) -> str:

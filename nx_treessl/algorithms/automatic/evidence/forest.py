@@ -10,8 +10,9 @@ from ....features import Features
 from ....keys import uniforms
 from ..inputs import Inputs
 from .family import Family, single
+from .forest_ensemble import Ensemble
 from .forest_inputs import Input, inputs_around, own_inputs, plan_inputs
-from .forest_learners import Ensemble, boost, grow_forest
+from .forest_learners import boost, grow_forest
 from .forest_ranges import Split, deciding_ranges
 from .trial import Trial, shared
 

@@ -5,58 +5,24 @@ and runs on OpenMP, which hangs after a fork. Its forests draw bags without rega
 trees that lack a row also lack some of its class, and with few labels they vote against it.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ....runtime.threads import checkpoint, each
+from .forest_ensemble import Ensemble
 from .tables import softmax
 
 _FOLDS = 5
 _FOREST_ROUNDS = 8  # each grows a tree for every fold
-_SPLIT_CHOICE = 0.7  # of the inputs are tried at each split
-_LEAST_STEPS, _MOST_STEPS, _PATIENCE, _LEAST_GAIN = 10, 60, 3, 1e-3
-_RATE, _DEPTH, _LEAF, _SUBSAMPLE = 0.3, 5, 3, 0.8
+_FOREST_CHOICE, _BOOSTING_CHOICE = 0.7, 0.5  # of the inputs are tried at each split
+_LEAST_STEPS, _PATIENCE, _LEAST_GAIN = 7, 2, 1e-3
+_STEPS_PER_CUBE_ROOT = 2.5  # of the rows; so many more may follow
+_RATE, _DEPTH, _LEAF, _SUBSAMPLE = 0.45, 5, 3, 0.8
 _LEAF_PENALTY = 1.0
 _GROWN_ON, _FOREST_GROWN_ON = 8000, 40_000  # rows at most, for one tree
 _MOST_FOREST_CELLS = 2**17  # nodes × classes in one tree
-_SCORED_AT_ONCE = 2**13  # rows, which then stay in the cache for all the trees
 _SIDE_BY_SIDE = 400  # with fewer rows, a tree grows in less time than Python takes to start it
-
-
-class Ensemble(NamedTuple):
-    """Trees whose leaves' values add up to a score for each class."""
-
-    trees: list[Any]
-    values: list[np.ndarray]  # for each tree, its nodes × classes; only the leaves' count
-    hidden: np.ndarray  # each training row's scores, from the trees that did not see it
-
-    def scores(self, rows: np.ndarray) -> np.ndarray:
-        def score(part: np.ndarray) -> np.ndarray:
-            checkpoint()
-            total = np.zeros((len(part), self.hidden.shape[1]), np.float32)
-            for tree, values in zip(self.trees, self.values, strict=True):
-                total += values.take(tree.apply(part), axis=0)
-            return total
-
-        parts = np.split(rows, range(_SCORED_AT_ONCE, len(rows), _SCORED_AT_ONCE))
-        return np.concatenate(each(score, parts))
-
-    def splits(self, row: np.ndarray, label: int, rival: int) -> Iterator[tuple[int, float, float]]:
-        """The splits that `row` meets: the input, its threshold, and the change in the margin."""
-        for tree, values in zip(self.trees, self.values, strict=True):
-            path = tree.decision_path(row[None]).indices
-            left, right, sizes = tree.children_left, tree.children_right, tree.n_node_samples
-            # Nodes are numbered depth first, so each one's leaves lie between it and its last.
-            totals = np.append(
-                0, ((values[:, label] - values[:, rival]) * sizes * (left < 0)).cumsum()
-            )
-            lasts = path.copy()
-            while (inner := right[lasts] >= 0).any():
-                lasts[inner] = right[lasts[inner]]
-            changes = np.diff((totals[lasts + 1] - totals[path]) / sizes[path])
-            yield from zip(tree.feature[path], tree.threshold[path], changes, strict=False)
 
 
 def grow_forest(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Ensemble:
@@ -72,7 +38,7 @@ def grow_forest(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) 
     def grow(task: tuple[np.ndarray, np.random.Generator]) -> tuple[Any, np.ndarray, np.ndarray]:
         is_hidden, rng = task
         bag = rng.permutation(np.flatnonzero(~is_hidden))[:_FOREST_GROWN_ON]
-        tree = _grow(rows[bag], targets[bag], rng, **settings)
+        tree = _grow(rows[bag], targets[bag], rng, _FOREST_CHOICE, **settings)
         values = (tree.value[:, :, 0] / shares).astype(np.float32)
         return tree, values, values[tree.apply(rows[is_hidden])]
 
@@ -81,9 +47,10 @@ def grow_forest(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) 
         tasks = list(zip(_folds(labels, rng), rng.spawn(_FOLDS), strict=False))
         grown = each(grow, tasks, parallel=len(rows) > _SIDE_BY_SIDE)
         for (is_hidden, _), (tree, votes, hidden_votes) in zip(tasks, grown, strict=True):
-            trees.append(tree), values.append(votes / (len(tasks) * _FOREST_ROUNDS))
+            trees.append(tree)
+            values.append(votes / (len(tasks) * _FOREST_ROUNDS))
             hidden[is_hidden] += hidden_votes / _FOREST_ROUNDS
-    return Ensemble(trees, values, hidden)
+    return Ensemble.of(trees, values, hidden)
 
 
 def boost(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Ensemble:
@@ -95,7 +62,7 @@ def boost(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Ens
     folds = _folds(labels, rng)
     runs = [_Run(rows, labels, *task) for task in zip(folds, rng.spawn(len(folds)), strict=True)]
     least, idle = np.inf, 0
-    for step in range(1, _MOST_STEPS + 1):
+    for step in range(1, _LEAST_STEPS + int(_STEPS_PER_CUBE_ROOT * len(rows) ** (1 / 3))):
         loss = sum(each(_Run.step, runs, parallel=len(rows) > _SIDE_BY_SIDE)) / len(rows)
         least, idle = min(least, loss), 0 if loss < least - _LEAST_GAIN else idle + 1
         if idle >= _PATIENCE and step >= _LEAST_STEPS:
@@ -104,7 +71,7 @@ def boost(rows: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Ens
     for run in runs:
         hidden[run.is_hidden] = run.scores[run.is_hidden]
     values = [values / len(runs) for run in runs for values in run.values]
-    return Ensemble([tree for run in runs for tree in run.trees], values, hidden)
+    return Ensemble.of([tree for run in runs for tree in run.trees], values, hidden)
 
 
 class _Run:
@@ -130,7 +97,14 @@ class _Run:
         bag = self.rng.choice(seen, size, replace=False)
         # Of two classes, one's residuals are the other's with the sign changed.
         targets = residuals[bag, int(n_classes == 2) :]
-        tree = _grow(self.rows[bag], targets, self.rng, max_depth=_DEPTH, min_samples_leaf=_LEAF)
+        tree = _grow(
+            self.rows[bag],
+            targets,
+            self.rng,
+            _BOOSTING_CHOICE,
+            max_depth=_DEPTH,
+            min_samples_leaf=_LEAF,
+        )
         leaves = tree.apply(self.rows)
         bins = np.where(self.is_hidden, tree.node_count, leaves)
         slopes, curvatures = (
@@ -138,7 +112,8 @@ class _Run:
             for table in (residuals, self.chances * (1 - self.chances))
         )
         values = _RATE * (1 - 1 / n_classes) * slopes / (curvatures + _LEAF_PENALTY)
-        self.trees.append(tree), self.values.append(np.ascontiguousarray(values.T, np.float32))
+        self.trees.append(tree)
+        self.values.append(np.ascontiguousarray(values.T, np.float32))
         self.scores += values.astype(np.float32).take(leaves, axis=1).T
         self.chances = softmax(self.scores + self.offsets)
         right = self.chances[self.is_hidden, self.labels[self.is_hidden]]
@@ -153,13 +128,15 @@ def _folds(labels: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
     return [fold == number for number in range(count)]
 
 
-def _grow(rows: np.ndarray, targets: np.ndarray, rng: np.random.Generator, **settings: Any) -> Any:
+def _grow(
+    rows: np.ndarray, targets: np.ndarray, rng: np.random.Generator, share: float, **settings: Any
+) -> Any:
     """A regression tree's structure. For one-hot targets, its splits are those of Gini's index."""
     from sklearn import config_context
     from sklearn.tree import DecisionTreeRegressor
 
     checkpoint()
-    choice = int(np.ceil(_SPLIT_CHOICE * rows.shape[1]))
+    choice = int(np.ceil(share * rows.shape[1]))
     state = np.random.RandomState(rng.bit_generator)
     tree = DecisionTreeRegressor(max_features=choice, random_state=state, **settings)
     with config_context(skip_parameter_validation=True):  # which takes longer than a small tree
