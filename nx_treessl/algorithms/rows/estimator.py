@@ -184,6 +184,8 @@ def _are_gaps(y: np.ndarray) -> np.ndarray:
 
 
 def _are_minus_one(y: np.ndarray) -> np.ndarray:
+    if y.dtype.kind in "biuf":
+        return np.asarray(y == -1)
     return np.array([not is_missing(cell) and cell in (-1, "-1") for cell in y.tolist()], bool)
 
 
