@@ -297,6 +297,7 @@ class PreparedGraph:
         G = nx.DiGraph() if self.directed else nx.Graph()
         columns = list(self.attributes.items())
         if isinstance(self.nodes, NodesByKind):
+            G.graph[NODE_KIND] = NODE_KIND
             columns.append((NODE_KIND, [self.nodes.kinds[k] for k in self.nodes.kind_index]))
         G.add_nodes_from(
             (node, {name: values[i] for name, values in columns if values[i] is not None})

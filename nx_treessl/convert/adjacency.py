@@ -11,10 +11,13 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..graph import EdgeRecords, LocalEdges, Nodes, PreparedGraph
+from ..kinds.names import NODE_KIND
+from ..kinds.relation import EDGE_KIND
 from ..linalg.csr import Csr
 from ..report import Report
 from ..runtime.errors import InputError, Option
 from .direction import from_listed
+from .kinds import with_kinds
 from .weights import as_numbers, check_weights
 
 _flatten = chain.from_iterable
@@ -35,7 +38,15 @@ class Adjacency(NamedTuple):
 def from_networkx(
     G: nx.Graph, weight: Hashable, directed: bool | None, keep: bool
 ) -> PreparedGraph:
-    """A snapshot of `G`. Unless it is to `keep`, the edges' other attributes are not copied."""
+    """A snapshot of `G`. Unless it is to `keep`, the edges' other attributes are not copied.
+
+    ``G.graph`` may name the attributes that hold the kinds, as ``node_kind`` and ``edge_kind``.
+    """
+    graph = _snapshot(G, weight, directed, keep)
+    return with_kinds(graph, G.graph.get(NODE_KIND), G.graph.get(EDGE_KIND))
+
+
+def _snapshot(G: nx.Graph, weight: Hashable, directed: bool | None, keep: bool) -> PreparedGraph:
     names, raw, _, edges = adjacency = read_adjacency(G, weight)
     check_weights(raw.weights, adjacency.ends)
     if weight not in (None, "weight") and len(raw.indices):

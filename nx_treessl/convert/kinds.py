@@ -64,7 +64,9 @@ def _names_in(labels: Any) -> list[Any]:
 
 def from_relations(nodes: Nodes, relations: Sequence[Relation], report: Report) -> PreparedGraph:
     """The graph in which all `relations` are merged, without their directions."""
-    n = len(nodes.names)
+    n, names = len(nodes.names), [relation.name for relation in relations]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"two relations are called {repeated[0]!r}; give the tables in a dict")
     merged = sp.csr_array((n, n))
     for relation in relations:
         source, target, weights = relation.links(nodes.names)
@@ -78,11 +80,11 @@ def with_kinds(
     graph: PreparedGraph, node_kind: Hashable = None, edge_kind: Hashable = None
 ) -> PreparedGraph:
     """`graph` with the kinds that an attribute of its nodes, or one of its edges, holds."""
-    if node_kind == NODE_KIND and graph.kinds:  # a file of ours, which said so itself
-        node_kind = None
+    if graph.kinds and node_kind == (graph.report.columns or {}).get(NODE_KIND, NODE_KIND):
+        node_kind = None  # the source said so itself
     if node_kind is None and edge_kind is None:
         return graph
-    nodes, relations, report = graph.node_data, graph.stated_relations, graph.report
+    nodes, relations = graph.node_data, graph.stated_relations
     if node_kind is not None:
         if graph.kinds or graph.kind is not None:
             raise InputError(Option("node_kind"), " is not needed: these nodes have kinds already")
@@ -94,7 +96,12 @@ def with_kinds(
         )
     if edge_kind is not None:
         relations = tuple(_relations(graph, nodes.names, graph.edge_records(), edge_kind))
-        report = replace(report, columns={**(report.columns or {}), EDGE_KIND: edge_kind})
+    used = {
+        role: title
+        for role, title in zip((NODE_KIND, EDGE_KIND), (node_kind, edge_kind), strict=True)
+        if title is not None
+    }
+    report = replace(graph.report, columns={**(graph.report.columns or {}), **used})
     return PreparedGraph(nodes, graph.store, report, graph.records, relations)
 
 

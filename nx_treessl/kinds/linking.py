@@ -1,22 +1,27 @@
 """Number the ids of each kind across all the tables that mention it."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..runtime.errors import InputError
 
+_INTEGER = re.compile("0|-?[1-9][0-9]{0,40}")
 
-class IdColumn(NamedTuple):
+
+@dataclass(frozen=True, eq=False)
+class IdColumn:
     """One table's column of ids of one kind."""
 
     kind: Hashable
     ids: Sequence[Hashable]  # distinct
     codes: np.ndarray  # each row's place in `ids`
-    where: str  # such as "column 'account' of 'logins'"
+    where: str  # such as "'account' of 'logins'"
     is_typed: bool  # if not, it comes from a text file, where 7 and "7" are the same
 
 
@@ -61,7 +66,7 @@ def _as_integers(column: IdColumn) -> Sequence[Hashable] | None:
 
 def _is_integer(text: Any) -> bool:
     """Whether nothing is lost by reading it as one, as the zeros of 007 would be."""
-    return text.isascii() and text.isdecimal() and len(text) < 100 and str(int(text)) == text
+    return _INTEGER.fullmatch(text) is not None
 
 
 def _never_meet(numbers: IdColumn, texts: IdColumn) -> InputError:
