@@ -189,13 +189,13 @@ class PreparedGraph:
 
     @property
     def relations(self) -> dict[str, Relation]:
-        """Each kind of link, by name. It is empty if neither nodes nor links have kinds."""
+        """Each kind of link, by name. It is empty if nothing has a kind, or on a cluster."""
 
         def by_ends() -> list[Relation]:
             matrix = (self.arcs or self.adjacency).to_scipy()
             return split_by_kinds(self.nodes, matrix, self.directed)
 
-        if self.stated_relations or not self.kinds:
+        if self.stated_relations or not (self.kinds and isinstance(self.store, LocalEdges)):
             return {relation.name: relation for relation in self.stated_relations}
         return {relation.name: relation for relation in self.cached("relations", by_ends)}
 
@@ -250,7 +250,7 @@ class PreparedGraph:
         kinds = [(Name(kind), count) for kind, count in self.kinds.items()]
         relations = [
             (r.name, *(end and Name(end) for end in (r.source, r.target)), r.size)
-            for r in (self.relations.values() if isinstance(self.store, LocalEdges) else ())
+            for r in self.relations.values()
         ]
         tables = (("kind", "nodes"), kinds), (("relation", "from", "to", "links"), relations)
         attributes = ", ".join(map(str, self.attributes))
@@ -278,8 +278,8 @@ class PreparedGraph:
             A file adds its ``format`` and, where they apply, ``encoding``, ``columns`` and
             ``rows_left_out``. A graph with kinds adds ``kinds`` and ``relations``.
         """
-        relations = self.relations if isinstance(self.store, LocalEdges) else {}
-        kinds = {"kinds": self.kinds, "relations": {n: r.summary() for n, r in relations.items()}}
+        relations = {name: relation.summary() for name, relation in self.relations.items()}
+        kinds = {"kinds": self.kinds, "relations": relations}
         entries, loops = self.store.count_entries()
         sizes = np.bincount(self.component)
         return {

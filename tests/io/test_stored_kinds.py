@@ -11,7 +11,6 @@ import pyarrow as pa
 import pytest
 
 import nx_treessl as ts
-from nx_treessl.convert.kinds import with_kinds
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -36,7 +35,7 @@ def by_attributes():
     G = nx.MultiGraph([("x", "u", {"how": "saw"}), ("x", "u", {"how": "rated", "weight": 3})])
     G.add_edge("u", "v", how="saw")
     nx.set_node_attributes(G, {"x": "film", "u": "user", "v": "user"}, "type")
-    return with_kinds(ts.prepare(G), "type", "how")
+    return ts.prepare(G, node_kind="type", edge_kind="how")
 
 
 def two_kinds():

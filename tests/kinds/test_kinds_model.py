@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 import nx_treessl as ts
-from nx_treessl.convert.kinds import asked_about, with_kinds
-from nx_treessl.several_tables import from_tables
+from nx_treessl.convert.kinds import asked_about
 
 
 @pytest.fixture
@@ -17,7 +16,7 @@ def graph():
     used = pd.DataFrame({"account": [3, 1, 2, 9], "device": [1, 1, 7, 8]})
     paid = pd.DataFrame({"account": [1, 2], "merchant": ["inn", "inn"], "weight": [2.0, 5.0]})
     accounts = pd.DataFrame({"account": [2, 1, 4], "age": [20, 10, 40]})
-    return from_tables({"used": used, "paid": paid}, {"account": accounts})
+    return ts.from_tables({"used": used, "paid": paid}, {"account": accounts})
 
 
 def test_nodes_are_pairs_that_read_as_text(graph):
@@ -74,11 +73,11 @@ def test_kinds_from_attributes_keep_the_order_of_the_nodes():
     G.add_edge("a", "x", how="rated", weight=4)
     G.add_edge("a", "x", how="saw")
     G.add_edge("b", "a", how="follows")
-    graph = with_kinds(ts.prepare(G), "is", "how")
+    graph = ts.prepare(G, node_kind="is", edge_kind="how")
     assert graph.nodes == (("user", "a"), ("film", "x"), ("user", "b"))
     matrices = {name: r.matrix.toarray().tolist() for name, r in graph.relations.items()}
     assert matrices == {"follows": [[0, 0], [1, 0]], "rated": [[4], [0]], "saw": [[1], [0]]}
-    assert list(with_kinds(ts.prepare(G), "is").relations) == ["user-film", "user-user"]
+    assert list(ts.prepare(G, node_kind="is").relations) == ["user-film", "user-user"]
 
 
 def test_graphs_and_views_pickle_without_their_caches(graph, tmp_path):
