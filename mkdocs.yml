@@ -14,6 +14,7 @@ nav:
       - Several labels for each node: several-labels.md
   - Interfaces:
       - The app: app.md
+      - Notebooks: notebooks.md
       - The command line: command-line.md
       - Files and limits: files.md
       - The NetworkX backend: backend.md

@@ -64,7 +64,7 @@ if TYPE_CHECKING:
     from .several_tables import from_tables
     from .tables.opening import open_table
     from .tables.table import Table
-    from .text import embed_text
+    from .text import embed_text, text_model
 
 __version__ = "0.2.0"
 
@@ -135,6 +135,7 @@ __all__ = [
     "spanning_tree",
     "suggest_nodes",
     "summarize_communities",
+    "text_model",
     "tree_ensemble_predict",
     "write_labels",
     "write_prediction",
@@ -158,7 +159,10 @@ _LAZY = {
     ".notebook": ("label",),
     ".kinds.relation": ("Relation",),
     ".several_tables": ("from_tables",),
-    ".text": ("embed_text",),
+    ".text": (
+        "text_model",
+        "embed_text",
+    ),
     ".algorithms.bipartite": ("project_bipartite",),
     ".algorithms.communities": ("NoStructureWarning", "find_communities", "summarize_communities"),
     ".algorithms.evaluation": ("Evaluation", "RankingEvaluation", "evaluate"),
