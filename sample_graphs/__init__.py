@@ -9,6 +9,7 @@ from nx_treessl.algorithms.generators import clustered_preferential_attachment
 from nx_treessl.algorithms.rows.graph import similarity_graph
 from nx_treessl.runtime.checks import check_choice
 
+from .accounts import accounts
 from .houses import houses
 from .proteins import proteins
 from .shop import shop
@@ -118,6 +119,11 @@ _SAMPLES = {
         lambda: _with_classes(*shop()),
         "600 generated goods of 4 departments, joined if bought together, with a title, a brand, "
         "a price and tags.",
+    ),
+    "accounts": _Sample(
+        accounts,
+        "600 generated accounts, of which 48 are bad, with the devices that they used and the "
+        "merchants that they paid.",
     ),
     "houses": _Sample(
         houses,
