@@ -13,8 +13,9 @@ from ...runtime.errors import InputError
 from ..automatic import classify
 from ..automatic.classifier import Classifier
 from ..automatic.forecast import Forecast
+from ..automatic.forecast.review import share_above
 from ..methods import Method
-from .folds import FOLDS, average_precision, share_above
+from .folds import FOLDS, average_precision
 from .hidden import Hidden, hidden_by_refitting, hidden_in_fit
 from .result import Evaluation
 

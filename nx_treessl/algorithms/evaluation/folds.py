@@ -30,13 +30,6 @@ def cross_validate(
         yield hidden, result
 
 
-def share_above(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """For each of `scores`, the share of `others` that rank above it. A tie counts half."""
-    others = np.sort(others)
-    below = np.searchsorted(others, scores, "left") + np.searchsorted(others, scores, "right")
-    return np.asarray(1 - below / (2 * max(len(others), 1)))
-
-
 def average_precision(depths: np.ndarray, share: float) -> float:
     """Of a ranking in which a class has `share` of the nodes, and its hidden members these
     `depths`. Down to each of them, the precision is share × recall / depth."""

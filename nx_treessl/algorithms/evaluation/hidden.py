@@ -8,7 +8,8 @@ from ...keys import lowest, node_keys
 from ...labels import Seeds
 from ...prediction.model import Model
 from ..automatic.classifier import Classifier
-from .folds import cross_validate, share_above
+from ..automatic.forecast.review import share_above
+from .folds import cross_validate
 
 _COMPARED_NODES = 20_000
 

@@ -10,10 +10,11 @@ from ...graph import PreparedGraph
 from ...labels import Labels, Seeds
 from ...runtime.display import Share, html_summary, html_table
 from ...runtime.errors import InputError
+from ..automatic.forecast.review import share_above
 from ..automatic.given import checked_shares
 from ..automatic.inputs import prepare_inputs
 from ..similar import ranker
-from .folds import average_precision, cross_validate, share_above
+from .folds import average_precision, cross_validate
 
 _DEPTHS = (0.01, 0.05, 0.1, 0.25)
 

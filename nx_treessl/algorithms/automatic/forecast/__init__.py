@@ -22,6 +22,7 @@ from ..weights import Weighing
 from .calibration import Calibration, calibrate
 from .coverage import Coverage
 from .measures import Measures, measure
+from .review import shares_if_reviewed
 
 _NORMAL_90 = 1.645
 # On graphs outside the fit, the mean confidence misses the accuracy about as a poll of the hidden
@@ -100,10 +101,9 @@ def forecast_from(
 
 def shares_of(problem: Problem, weighing: Weighing) -> Shares:
     context = problem.context
-    return estimate_shares(
-        weighing.hidden_logits,
-        problem.labels,
-        weighing.sample_logits,
+    trials = weighing.hidden_logits, problem.labels, weighing.sample_logits
+    return shares_if_reviewed(*trials, problem.nodes_per_sample) or estimate_shares(
+        *trials,
         problem.beside_seeds,
         problem.nodes_per_sample,
         problem.counts,

@@ -1,0 +1,115 @@
+"""Ordinary nodes for a fit whose only counter-examples are false alarms.
+
+A person who hunts for one class reviews the nodes most like the known cases, and marks the false
+alarms as the other class. Those say nothing of ordinary nodes, which would then go to either
+class. So the fit presumes some ordinary nodes to be of the other class, as the continuous active
+learning of Cormack and Grossman does. They are not shown as labels, and no share counts them.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping
+
+import numpy as np
+
+from ....graph import PreparedGraph
+from ....keys import lowest
+from ....labels import Seeds
+from ....prediction.folds import deal_folds
+from ..inputs import Inputs
+from ..problem import Problem
+from ..weights import Weighing
+from .review import share_above
+
+_STEPS, _ALPHA = 6, 0.8  # of the walks that say how like the seeds a node is
+_COMPARED_NODES, _STREAM = 3000, 73
+_FEWEST_CASES = 6
+# Depths are shares of the unlabelled nodes, from the top of a class's ranking. Most false alarms
+# are this near the top, most cases this near, and the cases this many times deeper in the reverse.
+_FALSE_ALARM_DEPTH, _CASE_DEPTH, _ONE_SIDED = 0.05, 0.15, 3
+_SPARED_DEPTH = 0.15  # nodes above this may well be cases
+_BACKGROUND, _MOST_OF_THE_NODES = 100, 0.15
+
+
+def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[Hashable, Hashable]:
+    """The nodes to add to the `seeds` for the fit, with their class. Mostly there are none."""
+    counts = np.bincount(seeds.labels)
+    if len(counts) != 2 or counts.min() == counts.max() or counts.max() < _FEWEST_CASES:
+        return {}
+    is_open = seeds.reachable(inputs.graph.component) | inputs.described
+    is_open[seeds.nodes] = False
+    others = np.flatnonzero(is_open)
+    size = min(max(_BACKGROUND, counts.max()), int(_MOST_OF_THE_NODES * len(others)))
+    if size < _FEWEST_CASES:
+        return {}
+    others = others[lowest(inputs.keys[others], _COMPARED_NODES, random_seed, _STREAM)]
+    half = deal_folds(seeds.labels, 2, inputs.keys[seeds.nodes], random_seed)
+    marks = np.zeros((len(is_open), 4), np.float32, order="F")
+    marks[seeds.nodes, 2 * seeds.labels + half] = 1
+    for likeness in _likenesses(inputs, marks):
+        at_seeds, at_others = (likeness[nodes].reshape(-1, 2, 2) for nodes in (seeds.nodes, others))
+        for hunted in np.flatnonzero(counts >= _FEWEST_CASES):
+            if _is_hunt(at_seeds, at_others, seeds.labels, half, hunted):
+                scores = at_others[:, hunted].sum(axis=1)
+                nodes = others[share_above(scores, scores) > _SPARED_DEPTH][:size]
+                return dict.fromkeys(inputs.graph.names(nodes), seeds.classes[1 - hunted])
+    return {}
+
+
+def with_background(
+    graph: PreparedGraph, seeds: Seeds, background: Mapping[Hashable, Hashable]
+) -> Seeds:
+    """The `seeds`, and those nodes of the `background` that are in the graph."""
+    found = {graph.find(node): seeds.classes.index(label) for node, label in background.items()}
+    found.pop(None, None)
+    if not found:
+        return seeds
+    nodes, first = np.unique(np.append(seeds.nodes, np.array(list(found))), return_index=True)
+    return Seeds(nodes, np.append(seeds.labels, list(found.values()))[first], seeds.classes)
+
+
+def without_background(
+    problem: Problem, weighing: Weighing, tested: np.ndarray, joined: Seeds, seeds: Seeds
+) -> tuple[Problem, Weighing, np.ndarray]:
+    """What a holdout of the `joined` seeds says of the given ones; `tested` has their places."""
+    if joined is seeds:
+        return problem, weighing, tested
+    nodes = joined.nodes[tested]
+    is_given = np.isin(nodes, seeds.nodes)
+    problem = problem._replace(
+        counts=np.bincount(seeds.labels),
+        hidden=problem.hidden[:, :, is_given],
+        labels=problem.labels[is_given],
+        beside_seeds=np.delete(problem.beside_seeds, np.flatnonzero(~is_given)),
+    )
+    weighing = weighing._replace(hidden_logits=weighing.hidden_logits[:, is_given])
+    return problem, weighing, np.searchsorted(seeds.nodes, nodes[is_given])
+
+
+def _likenesses(inputs: Inputs, marks: np.ndarray) -> Iterator[np.ndarray]:
+    """How like the marked nodes of each column a node is, in each way that is quick to find."""
+    if inputs.has_links:
+        yield inputs.views.plain.smooth(marks, _STEPS, _ALPHA)
+    if (features := inputs.features) is not None:
+        yield features.refit(marks - marks.mean(axis=0))
+        if features.joint:
+            rows = features.joint.smoothed.rows
+            yield rows @ (rows.T @ marks)
+
+
+def _is_hunt(
+    at_seeds: np.ndarray, at_others: np.ndarray, labels: np.ndarray, half: np.ndarray, hunted: int
+) -> bool:
+    """From likenesses to each half of each class's seeds, as nodes × classes × halves."""
+
+    def depths(of: int, like: int) -> np.ndarray:
+        return share_above(at_seeds[labels == of, like].sum(axis=1), at_others[:, like].sum(axis=1))
+
+    if (false_alarms := np.median(depths(1 - hunted, hunted))) > _FALSE_ALARM_DEPTH:
+        return False
+    cases = [
+        share_above(at_seeds[(labels == hunted) & (half != h), hunted, h], at_others[:, hunted, h])
+        for h in (0, 1)
+    ]
+    # Seeds that were labelled around one place are near each other both ways.
+    reverse = depths(hunted, 1 - hunted).mean()
+    is_one_sided = reverse > max(_ONE_SIDED * false_alarms, _FALSE_ALARM_DEPTH)
+    return bool(is_one_sided and np.median(np.concatenate(cases)) < _CASE_DEPTH)
