@@ -60,8 +60,8 @@ class Classification(Prediction):
         return pd.DataFrame(columns, self._index[rows[order]])
 
     def _findings(self) -> list[str]:
-        finding = self.method["finding"]
-        findings = [f"{finding[0].upper()}{finding[1:]}."]
+        found = filter(None, (self.method["finding"], self.method.get("new_classes")))
+        findings = [f"{finding[0].upper()}{finding[1:]}." for finding in found]
         if self._accuracy:
             expected, (low, high) = self._accuracy.expected, self._accuracy.interval
             findings.insert(0, f"Expect {expected:.0%} to be right ({low:.0%} to {high:.0%}).")

@@ -136,7 +136,7 @@ def test_in_jupyterlab(browser, notebook_url):
     context.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     page = context.new_page()
     page.goto(notebook_url)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+    page.get_by_text("(ipykernel) | Idle").wait_for()
 
     def run_cell(number):
         page.locator(".jp-Cell .cm-content").nth(number).click()
@@ -161,6 +161,4 @@ def test_in_jupyterlab(browser, notebook_url):
     page.get_by_role("cell", name="<b>$x$ and $y$</b>", exact=True).wait_for()
     assert page.locator(".jp-CodeCell").count() == 2  # no key reached the notebook
     assert hosts <= {"127.0.0.1", None}
-    if os.environ.get("SHOT"):
-        page.screenshot(path=os.environ["SHOT"])
     context.close()
