@@ -15,7 +15,16 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from inputs import draw_labels, heavy_tailed, real_graphs, undirected
+from inputs import (
+    Labelled,
+    accuracy,
+    draw_labels,
+    heavy_tailed,
+    largest_component,
+    real_graphs,
+    undirected,
+)
+from peers import PEERS
 from scipy.spatial import Delaunay
 from timing import duration, geometric_mean, heading, race, row, seconds, timed
 
@@ -44,6 +53,11 @@ def roads(n, rng):
     corners = Delaunay(rng.random((n, 2))).simplices
     kept = rng.random(len(corners)) < 0.9
     return undirected(n, *corners[kept, :2].T)
+
+
+def triangulation(n, rng):
+    corners = Delaunay(rng.random((n, 2))).simplices
+    return undirected(n, corners.ravel(), np.roll(corners, 1, axis=1).ravel())
 
 
 def neighbours(n, rng):
@@ -76,8 +90,8 @@ def wide_weights(n, rng):
 SHAPES = (path, grid, roads, neighbours, star, heavy_tails, dense, tiny_components, wide_weights)
 
 
-def cases(sizes):
-    for shape in SHAPES:
+def cases(sizes, shapes=SHAPES):
+    for shape in shapes:
         for n in sizes:
             rng = np.random.default_rng(n)
             W = shape(n, rng)
@@ -141,6 +155,10 @@ def functions():
         "classify": partial(ts.classify, seed=0),
         "with 32 features": lambda W, labels: ts.classify(W, labels, features=features(W), seed=0),
         "evaluate": partial(ts.evaluate, seed=0),
+        "regress": partial(ts.regress, seed=0),
+        "classify_multilabel": lambda W, labels: ts.classify_multilabel(
+            W, {v: {k, 2 + v % 3} for v, k in labels.items()}, seed=0
+        ),
         "find_communities": lambda W, _: ts.find_communities(W, seed=0),
         "2 SPTs": partial(ensemble, tree="spt"),
         "2 uniform trees": partial(ensemble, tree="uniform"),
@@ -153,6 +171,30 @@ def functions():
     heading("The other functions, from a sparse array", "input", *calls)
     for name, W, labels in cases((10_000, 100_000)):
         row(name, *(duration(quickly(partial(call, W, labels))) for call in calls.values()))
+
+
+def meshes():
+    heading("classify on 100,000 nodes, against GraphLearning's Poisson learning")
+    for name, W, _ in cases((100_000,), (grid, roads, triangulation)):
+        mesh = largest_component(Labelled(name, W, np.zeros(W.shape[0], int))).arcs
+        rng = np.random.default_rng(0)
+        centres = rng.choice(mesh.shape[0], 4, replace=False)
+        classes = sp.csgraph.dijkstra(mesh, indices=centres).argmin(axis=0)
+        labels = draw_labels(classes, 20, rng)
+        runs = (
+            PEERS["graphlearning_poisson"],
+            lambda *given: ts.classify(*given, seed=0).class_index,
+        )
+        times, found = zip(*(timed(partial(run, mesh, labels)) for run in runs), strict=True)
+        right = (accuracy(each, classes, labels) for each in found)
+        race(name, *times, "{:.1%} and {:.1%} right".format(*right))
+
+
+def evaluation():
+    heading("evaluate against one classify", "input", "classify", "evaluate", "as long")
+    for name, W, labels in cases((100_000,), (path, grid, roads, neighbours, heavy_tails)):
+        one, ours = (quickly(partial(run, W, labels, seed=0)) for run in (ts.classify, ts.evaluate))
+        row(name, duration(one), duration(ours), f"{ours / one:.2f}")
 
 
 def settings():
@@ -228,6 +270,6 @@ def interfaces():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)
-    for run in (solver, trees, functions, settings, interfaces):
+    for run in (solver, trees, functions, meshes, evaluation, settings, interfaces):
         if run.__name__ in sys.argv[2:] or not sys.argv[2:]:
             run()
