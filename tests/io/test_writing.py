@@ -110,7 +110,7 @@ def test_a_failed_write_leaves_the_earlier_file(here, monkeypatch):
         raise OSError(28, "No space left on device")
 
     Path("out.csv").write_text("earlier")
-    monkeypatch.setattr(export, "write_table", fail)
+    monkeypatch.setattr(export, "write_arrow", fail)
     with pytest.raises(OSError, match=r"No space.*out\.csv"):
         ts.write_labels({"a": "b"}, "out.csv")
     assert {path.name: path.read_text() for path in here.iterdir()} == {"out.csv": "earlier"}
