@@ -9,20 +9,10 @@ import nx_treessl as ts
 
 from ..trees.sampling import TREE_KINDS
 from .command import command, option
-from .messages import say
-from .output import (
-    check_not_an_input,
-    check_output,
-    output_options,
-    print_result,
-    write_rows,
-)
-from .reading import (
-    cluster_options,
-    find_nodes,
-    graph_options,
-    load_graph,
-)
+from .inputs.job import load_bare_graph
+from .messages import counted, say
+from .options import cluster_options, graph_options
+from .output import check_not_an_input, check_output, output_options, print_result, write_list
 
 
 @command(
@@ -41,37 +31,45 @@ from .reading import (
 def kernel(args: Namespace) -> None:
     """write the resistance kernel of a spanning tree, or the graph's diagonal"""
     check_output(args)
-    graph = load_graph(args)
-    nodes = find_nodes(graph, args.nodes, args.match_by) if args.nodes else list(graph.nodes)
-    root = None if args.root is None else find_nodes(graph, [args.root], args.match_by)[0]
+    if args.root is not None and args.tree != "spt":
+        raise ts.InputError("--root does not apply: it is for --tree spt")
+    job = load_bare_graph(args)
+    graph, nodes = job.graph, job.nodes(args.nodes) if args.nodes else list(job.graph.nodes)
+    root = None if args.root is None else job.nodes([args.root])[0]
     tree = {"tree": args.tree or "mst", "root": root, "seed": args.seed}
     if not args.diagonal:
         nodes = list(dict.fromkeys(nodes))
         block = ts.resistance_tree_kernel(graph, nodes, **tree)
-        return write_rows(
-            args, graph, nodes, dict(zip(map(str, nodes), block, strict=True)), named=False
-        )
+        columns = dict(zip(map(str, nodes), block, strict=True))
+        return write_list(job, nodes, columns, named=False)
     diagonal = ts.kernel_diagonal(
         ts.spanning_tree(graph, **tree) if args.tree else graph, seed=args.seed
     )
     say(f"estimated, with a mean error of {diagonal.error:.2%}" if diagonal.error else "exact")
-    return write_rows(
-        args, graph, nodes, {"diagonal": np.array([diagonal[node] for node in nodes])}
-    )
+    return write_list(job, nodes, {"diagonal": np.array([diagonal[node] for node in nodes])})
 
 
 @command(
-    ["export.xlsx", "edges.txt --json"],
+    ["export.xlsx", "edges.txt --json", "logins.csv payments.csv"],
     graph_options,
     cluster_options,
     option("--json", action="store_true", help="print JSON"),
 )
 def info(args: Namespace) -> None:
     """show how a file is read"""
-    graph = load_graph(args)
+    graph = load_bare_graph(args).graph
     summary = graph.summary() | {"attributes": list(graph.attributes)}
-    lines = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in summary.items())
-    print_result(json.dumps(summary) if args.json else "\n".join(lines))
+    if args.json:
+        return print_result(json.dumps(summary, default=str))
+    kinds, relations = summary.pop("kinds", {}), summary.pop("relations", {})
+    lines = [f"{k}: {json.dumps(v, ensure_ascii=False, default=str)}" for k, v in summary.items()]
+    lines += [f"kind {kind}: {counted(count, 'node')}" for kind, count in kinds.items()]
+    for name, facts in relations.items():
+        ends = f"{facts['source']} {'to' if facts['directed'] else 'and'} {facts['target']}"
+        weights = ", weighted" * facts["weighted"]
+        between = f", {ends}" * (facts["source"] is not None)
+        lines.append(f"relation {name}: {counted(facts['links'], 'link')}{between}{weights}")
+    return print_result("\n".join(lines))
 
 
 @command(
@@ -82,7 +80,7 @@ def info(args: Namespace) -> None:
 def save(args: Namespace) -> None:
     """store a graph in a file that opens at once"""
     check_not_an_input(args)
-    graph = load_graph(args)
+    graph = load_bare_graph(args).graph
     ts.save_graph(graph, args.output)
     say(f"saved {len(graph):,} nodes")
 

@@ -15,6 +15,15 @@ from .interrupt import was_interrupted
 
 _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.7
+_OTHER_NAMES = {
+    "columns": "--column",
+    "formats": "--column",
+    "rank_similar": "`nx-treessl similar`",
+    "regress": "`nx-treessl regress`",
+    "classify_multilabel": "`nx-treessl multilabel`",
+    "read_values": "--values",
+    "read_label_sets": "--multilabel",
+}
 
 _files_read: list[str] = []  # what is still to be said of them
 
@@ -50,8 +59,19 @@ def spelled(message: object, args: Namespace, **flags: str) -> str:
     """An error or warning in the command line's words; `flags` are those that differ here."""
     if not isinstance(message, Message):
         return str(message)
-    usual = {name: f"--{name.replace('_', '-')}" for name in vars(args)}
-    return message.spelled(usual | {"rank_similar": "`nx-treessl similar`"} | flags)
+    return message.spelled({name: flag(name) for name in vars(args)} | _OTHER_NAMES | flags)
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def titled(name: Any, has_header: bool | None) -> str:
+    return f"column {name}" if has_header is False and str(name).isdecimal() else repr(name)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 import nx_treessl as ts
 
 from ..algorithms.methods import find_method
+from .messages import flag
 
 
 def method_options(parser: ArgumentParser) -> None:
@@ -24,25 +25,20 @@ def method_options(parser: ArgumentParser) -> None:
             how: dict[str, Any] = {"type": option.type, "choices": option.choices}
             if option.type is bool:
                 how = {"action": BooleanOptionalAction}
-            add(_flag(name), help=f"{method.short_name}: {option.help}{default}", **how)
+            add(flag(name), help=f"{method.short_name}: {option.help}{default}", **how)
 
 
 def choose_method(args: Namespace) -> tuple[ts.Method, dict[str, Any]]:
     """The method that the arguments ask for, and its options."""
+    given = {name: value for name, value in vars(args).items() if value is not None}
     names = [name for method in ts.METHODS.values() for name in method.options]
-    options = {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-    allowed = [find_method(args.method)] if args.method else list(ts.METHODS.values())
-    if getattr(args, "scheduler", None) and options.get("tree", "mst") != "mst":
+    options = {name: given[name] for name in names if name in given}
+    allowed = [find_method(args.method)] if "method" in given else list(ts.METHODS.values())
+    if "scheduler" in given and options.get("tree", "mst") != "mst":
         raise ts.InputError("on a cluster, trees need --tree mst")
-    extras = [name for name in ("features", "prior") if getattr(args, name) is not None]
+    extras = [name for name in ("features", "prior", "class_shares") if name in given]
     for method in allowed:
-        if extras and not method.takes_features:
-            continue
-        if options.keys() <= method.options.keys():
-            return method, options | {"seed": args.seed}
-    other = f"--method {args.method}" if args.method else "each other"
-    raise ts.InputError(f"{', '.join(map(_flag, [*options, *extras]))} cannot be used with {other}")
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+        if options.keys() <= method.options.keys() and (method.takes_features or not extras):
+            return method, options | ({"seed": args.seed} if method.is_random else {})
+    other = f"--method {args.method}" if "method" in given else "each other"
+    raise ts.InputError(f"{', '.join(map(flag, [*options, *extras]))} cannot be used with {other}")

@@ -1,51 +1,54 @@
-"""The option that says where results go, and writing them there."""
+"""The options that say where results go, and writing them there."""
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import nx_treessl as ts
 
 from ..runtime.extras import require_extra
-from .messages import clear_progress, say
+from .inputs.files import files_named
+from .inputs.job import Job
+from .messages import clear_progress, options_spelled, say
 
-_INPUTS = ("graph", "labels", "node_table", "features", "prior")
+_PICTURES = "html", "graphml", "gexf"
 
 
 def output_options(parser: ArgumentParser, formats: str = "csv, tsv, xlsx or parquet") -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=f"{formats} (CSV on stdout)")
+    parser.add_argument(
+        "--carry",
+        nargs="*",
+        metavar="COLUMN",
+        help="add the columns of the node table, or these of them (the one that names the nodes)",
+    )
 
 
-def prediction_output_options(parser: ArgumentParser) -> None:
+def result_output_options(parser: ArgumentParser) -> None:
     output_options(parser, "csv, tsv, xlsx, parquet, graphml, gexf or html")
+
+
+def scores_option(parser: ArgumentParser) -> None:
     parser.add_argument("--scores", action="store_true", help="add a column for each class's score")
 
 
-def check_prediction_output(args: Namespace) -> str:
-    """`check_output` for a command that writes a prediction."""
+def check_result_output(args: Namespace) -> str:
+    """`check_output` for a command that writes a result for every node."""
     from ..io.export import PREDICTION_FORMATS
 
     kind = check_output(args, (*PREDICTION_FORMATS, "html"))
+    if kind in _PICTURES and (args.carry is not None or getattr(args, "long", False)):
+        raise ts.InputError(f"--carry and --long are for tables, and not for {kind}")
     if kind == "html":
-        if args.scores:
+        if getattr(args, "scores", False):
             raise ts.InputError("--scores adds columns, and an HTML page has none; write a table")
         require_extra("app", "pyvis")
-    if getattr(args, "scheduler", None) and kind in ("html", "graphml", "gexf"):
+    if getattr(args, "scheduler", None) and kind in _PICTURES:
         raise ts.InputError(
             f"writing {kind} cannot run on a cluster, as it needs the edges; write a table"
         )
     return kind
-
-
-def write_prediction(args: Namespace, prediction: ts.Prediction, kind: str) -> None:
-    clear_progress()
-    if kind == "html":
-        ts.draw(prediction).save(args.output)
-    else:
-        report_escapes(
-            ts.write_prediction(prediction, destination(args), format=kind, scores=args.scores)
-        )
 
 
 def check_output(args: Namespace, formats: Iterable[str] | None = None) -> str:
@@ -62,32 +65,59 @@ def check_output(args: Namespace, formats: Iterable[str] | None = None) -> str:
 def check_not_an_input(args: Namespace) -> None:
     from ..io.output import check_destination
 
-    given = [getattr(args, name, None) or [] for name in _INPUTS]
-    files = [file for value in given for file in ([value] if isinstance(value, str) else value)]
-    check_destination(args.output, ["/dev/stdin" if file == "-" else file for file in files])
+    check_destination(args.output, ["/dev/stdin" if f == "-" else f for f in files_named(args)])
 
 
-def destination(args: Namespace) -> Any:
+def write_result(job: Job, result: Any, kind: str) -> None:
+    """A table of rows comes back whole, unless --carry or --long asks for another shape."""
+    args = job.files.args
+    clear_progress()
+    if kind == "html":
+        return ts.draw(result).save(args.output)
+    options = {name: getattr(args, name, False) for name in ("scores", "long")}
+    if kind not in _PICTURES:
+        is_whole = job.table is not None and args.carry is None and not options["long"]
+        options |= {"table": job.table} if is_whole else {"columns": _carried(job)}
+    with options_spelled(args, columns="--carry"):
+        return _report_escapes(
+            ts.write_prediction(result, _destination(args), format=kind, **options)
+        )
+
+
+def write_list(
+    job: Job, nodes: list[Hashable], columns: dict[str, Any], named: bool = True
+) -> None:
+    """A row for each of `nodes`. Those of a table of rows are shown whole."""
+    from ..io.export import write_columns
+    from ..io.exports.carried import by_node
+
+    args, graph = job.files.args, job.graph
+    with options_spelled(args, columns="--carry"):
+        carried = _carried(job) if named or args.carry is not None else False
+        table = by_node(graph, graph.positions(nodes), columns, carried, None)
+    _report_escapes(write_columns(table, _destination(args), check_output(args)))
+
+
+def _carried(job: Job) -> Any:
+    """The `columns` to write: of the person's table of features or rows, else attributes."""
+    from ..io.exports.carried import naming_column
+    from .inputs.features import chosen
+
+    typed, table = job.files.args.carry, job.columns
+    if table is None or (typed and all(name in job.graph.attributes for name in typed)):
+        return True if typed == [] else typed
+    if typed is None and job.table is None:
+        titles = [] if job.graph.display_names else naming_column(table)
+    else:
+        titles = chosen(list(table.columns), typed or [], "columns")
+    return table[titles].rename_axis("node") if titles else None
+
+
+def _destination(args: Namespace) -> Any:
     return sys.stdout.buffer if args.output in (None, "-") else args.output
 
 
-def write_rows(
-    args: Namespace,
-    graph: ts.PreparedGraph,
-    nodes: list[Hashable],
-    columns: Mapping[str, Any],
-    named: bool = True,
-) -> None:
-    """Write a table with a row for each of `nodes`, and if `named` their display names."""
-    from ..io.export import write_columns
-
-    table = [("node", list(map(str, nodes))), *columns.items()]
-    if (shown := graph.display_names) is not None and named:
-        table.append(("label", [shown[at] for at in graph.positions(nodes).tolist()]))
-    report_escapes(write_columns(table, destination(args), check_output(args)))
-
-
-def report_escapes(count: int) -> None:
+def _report_escapes(count: int) -> None:
     if count:
         say(
             f"note: {count:,} cells got a leading apostrophe so that no spreadsheet runs them "
@@ -96,5 +126,7 @@ def report_escapes(count: int) -> None:
 
 
 def print_result(result: object) -> None:
+    """In UTF-8 as tables are, since a redirected stream's own encoding may not hold every name."""
     clear_progress()
-    print("".join(char if char.isprintable() or char == "\n" else " " for char in str(result)))
+    text = "".join(char if char.isprintable() or char == "\n" else " " for char in str(result))
+    sys.stdout.buffer.write(f"{text}\n".encode())

@@ -4,7 +4,7 @@ import argparse
 from typing import Any, NoReturn
 
 from .. import __version__
-from . import app, classifying, demo, graphs, unlabelled
+from . import app, checking, demo, graphs, listing, predicting, unlabelled
 
 _EXAMPLES = """
 nx-treessl app
@@ -31,7 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"nx-treessl {__version__}")
     subparsers: Any = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (app, demo, classifying, unlabelled, graphs):
+    for module in (app, demo, predicting, checking, listing, unlabelled, graphs):
         for run, examples, options in module.COMMANDS:
             name, summary = run.__name__, run.__doc__
             lines = "".join(f"\nnx-treessl {name} {example}" for example in examples)

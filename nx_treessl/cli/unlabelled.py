@@ -7,19 +7,19 @@ import numpy as np
 import nx_treessl as ts
 
 from .command import command, option
-from .features import features_options, load_features
-from .messages import say
+from .inputs.job import load_bare_graph, load_job
+from .options import graph_options
 from .output import (
     check_output,
-    check_prediction_output,
+    check_result_output,
     output_options,
-    prediction_output_options,
-    write_prediction,
-    write_rows,
+    result_output_options,
+    scores_option,
+    write_list,
+    write_result,
 )
-from .reading import graph_options, load_graph
-
-_LISTED_COMMUNITIES, _LISTED_NAMES = 12, 3
+from .predicting import LEARNING
+from .summaries import summarize_communities
 
 
 @command(
@@ -28,35 +28,17 @@ _LISTED_COMMUNITIES, _LISTED_NAMES = 12, 3
         "network.gexf -n 5 --output coloured.html",
         "edges.csv --node-table people.csv --features",
     ],
-    graph_options,
+    *LEARNING,
     option("-n", type=int, metavar="N", help="how many to find (chosen for the graph)"),
-    features_options,
-    prediction_output_options,
+    result_output_options,
+    scores_option,
 )
 def communities(args: Namespace) -> None:
     """divide the graph into communities, with no labels"""
-    kind, graph = check_prediction_output(args), load_graph(args)
-    found = ts.find_communities(graph, args.n, features=load_features(args, graph), seed=args.seed)
-    write_prediction(args, found, kind)
-    _describe(found)
-
-
-def _describe(found: ts.Prediction) -> None:
-    graph, method, count = found.graph, found.method, len(found.classes)
-    groups = "1 community" if count == 1 else f"{count:,} communities"
-    say(f"{len(found):,} nodes in {groups}, with modularity {method['modularity']:.2f}")
-    if others := method["other_counts"]:
-        say(f"  these would also fit: {', '.join(f'-n {other}' for other in others)}")
-    say("  class     nodes  closure  leading members, and marks")
-    summary = ts.summarize_communities(found).head(_LISTED_COMMUNITIES)
-    for label, size, closure, leaders, marks in summary.itertuples():
-        shown = graph.display_names or graph.nodes
-        names = [shown[at] or graph.nodes[at] for at in graph.positions(leaders[:_LISTED_NAMES])]
-        about = "; ".join([", ".join(map(str, names)), *marks[:_LISTED_NAMES]])
-        share = "" if np.isnan(closure) else f"{closure:.0%}"
-        say(f"  {label:>5} {size:>9,}  {share:>7}  {about}")
-    if count > _LISTED_COMMUNITIES:
-        say(f"  and {count - _LISTED_COMMUNITIES:,} more")
+    kind, job = check_result_output(args), load_job(args, needs_known=False)
+    found = ts.find_communities(job.graph, args.n, seed=args.seed, **job.extras)
+    write_result(job, found, kind)
+    summarize_communities(found)
 
 
 @command(
@@ -82,9 +64,9 @@ def _describe(found: ts.Prediction) -> None:
 def seeds(args: Namespace) -> None:
     """propose labels when there are none"""
     check_output(args)
-    graph = load_graph(args)
-    groups = ts.select_seeds(graph, args.classes, overlap=args.overlap, skip_top=args.skip_top)
-    write_rows(args, graph, list(groups), {"class": np.array(list(groups.values()))})
+    job = load_bare_graph(args)
+    groups = ts.select_seeds(job.graph, args.classes, overlap=args.overlap, skip_top=args.skip_top)
+    write_list(job, list(groups), {"class": np.array(list(groups.values()))})
 
 
 COMMANDS = (communities, seeds)

@@ -69,9 +69,9 @@ def write_prediction(
         The table of rows or nodes that the result is about. It is written back whole and in
         order, with the result's columns after it. One whose name is taken becomes, for example,
         ``predicted_class``.
-    columns : list or bool, optional
-        Node attributes to add, or True for all. The nodes' names are added by default, as
-        ``label`` if they are display names; False leaves them out.
+    columns : list, bool or DataFrame, optional
+        Node attributes to add, or True for all; or a table by node, whose columns to add. By
+        default it is the nodes' names, as ``label`` if they are display names. False adds none.
     names, colours, class_names, hollow : optional
         As for `draw`, so that a file can say what a picture shows.
     overwrite : bool

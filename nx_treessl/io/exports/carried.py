@@ -8,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from ...graph import PreparedGraph
+from ...labels import is_missing
 from ...runtime.errors import InputError
+from ...tables import is_table
 from ...tables.arrow import from_numpy
 from ...tables.formats.arrays import Distinct, as_array, is_text, matches
 from ...tables.formats.stored import typed
@@ -17,7 +19,7 @@ from ...tables.opening import open_table
 from ..table_writers import as_column
 from .results import Columns, as_distinct_text
 
-Carried = Sequence[Hashable] | str | bool | None
+Carried = Any  # names of attributes, a table by node, True for all, False for none, or None
 
 _NEARLY_ALL = 0.8  # of names differ, though people share some
 
@@ -33,20 +35,39 @@ def by_node(
     nodes = graph.nodes if _are_all(positions, graph) else graph.names(positions)
     scores = {title: cells for title, cells in ours.items() if title.startswith("score_")}
     columns = {"node": as_distinct_text(nodes, "nodes")}
-    columns |= {title: cells for title, cells in ours.items() if title not in scores}
-    own: dict[Hashable, Sequence[Any]] = {}
+    for title in (title for title in ours if title not in scores):
+        columns[f"{title}_" if title == "node" else title] = ours[title]
+    own: list[tuple[Hashable, Sequence[Any]]] = []
     if carried is not False and (shown := shown_names(graph, names)) is not None:
-        own["name" if "label" in columns else "label"] = shown
+        own.append(("name" if "label" in columns else "label", shown))
     elif carried is None:
-        carried = _naming_attribute(graph)
+        carried = naming_column(graph.attributes)
+    for title, values in [*own, *_own_columns(graph, carried)]:
+        free = _free_name(str(title), {*columns, *scores}, "original_")
+        is_list = isinstance(values, Sequence)
+        columns[free] = (
+            [values[at] for at in positions.tolist()] if is_list else _take(values, positions)
+        )
+    return columns | scores
+
+
+def _own_columns(graph: PreparedGraph, carried: Carried) -> list[tuple[Hashable, Any]]:
+    if is_table(carried):
+        from ...features.rows import joined
+
+        source = joined(graph, carried, "columns")
+        return [(title, source.cells(title)) for title in source.columns]
     titles = list(graph.attributes)
     if carried is not True:
-        asked = [carried] if isinstance(carried, str) else carried or ()
+        asked = (
+            [carried] if isinstance(carried, str) else () if carried in (None, False) else carried
+        )
         titles = [titles[position_of(titles, title, "columns")] for title in asked]
-    for title, values in [*own.items(), *((title, graph.attributes[title]) for title in titles)]:
-        free = _free_name(str(title), {*columns, *scores}, "original_")
-        columns[free] = list(map(values.__getitem__, positions.tolist()))
-    return columns | scores
+    return [(title, list(graph.attributes[title])) for title in titles]
+
+
+def _take(cells: Any, positions: np.ndarray) -> Any:
+    return cells.take(from_numpy(positions))
 
 
 def shown_names(graph: PreparedGraph, names: Sequence[str] | None) -> Sequence[Any] | None:
@@ -64,10 +85,10 @@ def _are_all(positions: np.ndarray, graph: PreparedGraph) -> bool:
     return np.array_equal(positions, np.arange(len(graph)))
 
 
-def _naming_attribute(graph: PreparedGraph) -> list[Hashable]:
-    """The first that is called a name or a title, and holds different texts."""
-    for title in (title for title in graph.attributes if NAMES & set(words_of(title))):
-        texts = [value for value in graph.attributes[title] if value is not None]
+def naming_column(columns: Any) -> list[Hashable]:
+    """The first that is called a name or a title and holds different texts, in a list; or none."""
+    for title in (title for title in columns if NAMES & set(words_of(title))):
+        texts = [value for value in columns[title] if not is_missing(value)]
         if set(map(type, texts)) == {str} and len(set(texts)) >= _NEARLY_ALL * len(texts):
             return [title]
     return []
