@@ -8,7 +8,6 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from ..graph import PreparedGraph
-from ..labels import Seeds
 from .encoded import Features
 from .matrices import WIDE, as_matrix
 
@@ -22,37 +21,15 @@ def encode_features(
     graph: PreparedGraph,
     features: Any,
     without: Hashable = None,
-    seeds: Seeds | None = None,
     *,
     encoder: "Encoder | None" = None,
 ) -> Features | None:
     """Any `features` argument as numbers, with a row for each node.
 
-    The attribute or column `without` is left out, and so is any that gives the `seeds` away.
-    With an `encoder`, nothing is fitted.
+    The attribute or column `without` is left out. With an `encoder`, nothing is fitted.
     """
-    if features is None or features is False:
-        return None
-    if not isinstance(features, Features):
-        features = _encoded(graph, features, without, encoder)
-    if seeds is None:
-        return features
-    features = features.for_labels(seeds.nodes, seeds.labels)
-    features.notes(seeds.nodes, seeds.labels, warn=True)
-    return features
-
-
-def encode_table(table: Any, encoder: "Encoder | None" = None) -> Features:
-    """The rows of a table, a matrix or a list of texts, in their own order."""
-    from .encoder import encode
-    from .source import Source
-
-    return encode(Source.of(table), encoder)
-
-
-def _encoded(
-    graph: PreparedGraph, features: Any, without: Hashable, encoder: "Encoder | None"
-) -> Features:
+    if features is None or features is False or isinstance(features, Features):
+        return features or None
     from .encoder import encode
     from .rows import attribute_names, check_order, from_attributes, joined
 
@@ -64,3 +41,11 @@ def _encoded(
     if encoder is not None:
         return encode(from_attributes(graph, kept), encoder)
     return graph.cached(("features", kept), lambda: encode(from_attributes(graph, kept)))
+
+
+def encode_table(table: Any, encoder: "Encoder | None" = None) -> Features:
+    """The rows of a table, a matrix or a list of texts, in their own order."""
+    from .encoder import encode
+    from .source import Source
+
+    return encode(Source.of(table), encoder)

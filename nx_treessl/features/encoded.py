@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..labels import Seeds
 from .embedding import Embedding
 from .matrices import WIDE
 
@@ -116,9 +115,6 @@ class Features:
                     stacklevel=5,
                 )
         return report
-
-    def report_for(self, seeds: Seeds) -> dict[Hashable, str]:
-        return self.notes(seeds.nodes, seeds.labels)
 
     @cached_property
     def _suspects(self) -> "Suspects":

@@ -12,18 +12,25 @@ from ..graph import LocalEdges, PreparedGraph
 from ..runtime.errors import InputError
 from ..tables.formats.arrays import as_array, as_floats, decoded, is_list
 from ..tables.join import finder_of, join, join_by_position, whole_ids
+from ..tables.table import Table
 from .encoded import Features
 from .source import Source
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_TARGETS = "class", "value"
 _EDGES_COMPARED = 20_000
 _BY_CHANCE, _BEYOND_DOUBT = 3, 10  # standard errors
 
 
 def joined(graph: PreparedGraph, given: Any, what: str) -> Source:
     """A table or matrix with the node of each row, and without its column of ids."""
+    if isinstance(given, Table):
+        found, rows = (table := given.beside(graph)).match(graph), table.to_pandas(graph)
+        rows = rows.drop(columns=[n for n, role in table.roles.items() if role in _TARGETS])
+        nodes = np.append(found.nodes[found.nodes >= 0], found.nodes[found.nodes < 0])
+        return replace(Source.of(rows), n_rows=len(rows), join=replace(found, nodes=nodes))
     source = Source.of(given)
     if source.index is None:
         return replace(source, join=join_by_position(graph, source.n_rows, what))
@@ -89,7 +96,7 @@ def _is_index(features: Any) -> bool:
 
 def from_attributes(graph: PreparedGraph, names: tuple[Hashable, ...]) -> Source:
     columns = {name: as_array(list(graph.attributes[name])) for name in names}
-    return Source(len(graph), columns, stated=getattr(graph.report, "formats", None) or {})
+    return Source(len(graph), columns, stated=graph.report.formats or {})
 
 
 def check_order(graph: PreparedGraph, features: Features) -> None:

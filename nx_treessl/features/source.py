@@ -17,6 +17,7 @@ from ..tables.formats.arrays import as_array, decoded
 from ..tables.formats.format import Format
 from ..tables.formats.inference import infer_format
 from ..tables.join import Index, Join
+from ..tables.table import Table
 from .matrices import as_matrix
 
 
@@ -34,6 +35,8 @@ class Source:
     @classmethod
     def of(cls, given: Any) -> Self:
         given = from_tensor(given)
+        if isinstance(given, Table):
+            given = given.to_pandas()
         if _is_one_column(given):
             return cls(len(given), {getattr(given, "name", None) or "text": as_array(given)})
         if is_instance(given, "pandas", "Series"):

@@ -72,6 +72,7 @@ def test_an_index_that_only_counted_the_ids_gives_way():
         ({"id": SHUFFLED}, Index(None, SHUFFLED[::-1])),
         ({"id": SHUFFLED}, Index("user", SHUFFLED[::-1])),
         ({"Kunde": SHUFFLED}, NUMBERED),
+        ({"Kunde": [50, 7, 31]}, Index(None, range(3))),
         ({"id": range(1, N + 1)}, NUMBERED),
     ],
 )

@@ -3,18 +3,18 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import nx_treessl as ts
 
-from ...files.formats import TABLE_FORMATS, TABLE_LAYOUTS, container, identify
-from ...files.source import Source
+from ...runtime.errors import UnusedOptionError
 from ...tables.names import plain
 from ..messages import flag
 
+_KEYWORDS = {"id_column": "node_column"}
 # Why each option would have no effect, if no reader took it.
 _NEEDS = {
     "it is for a graph in one file": (
@@ -63,7 +63,9 @@ class Files:
     def given(self, name: str) -> Any:
         """An option's value; None if it is at its default, or this command lacks it."""
         value = getattr(self.args, name, None)
-        return {"weight": None, None: False}.get(value, value) if name == "weight" else value
+        if name == "weight":  # for which None is a choice
+            return None if value == "weight" else value or False
+        return value
 
     def take(self, *names: str, **renamed: str) -> dict[str, Any]:
         """Those of these options that were given, by the reader's keywords."""
@@ -83,20 +85,23 @@ class Files:
         stream.name = "standard input"
         return stream
 
-    def options_for(self, file: str, *names: str) -> dict[str, Any]:
-        """The encoding if `file` is text, and if it is a table, its columns and these options."""
-        shared = ("encoding", "column", *names)
-        if all(self.given(name) is None for name in shared):
-            return {}
-        kind = self._format(file)
-        options = {} if kind in ("xlsx", "parquet", "npz", "treessl") else self.take("encoding")
-        if kind in TABLE_FORMATS:
-            options |= self.take(*names) | {"columns": self._roles_and_formats(file) or None}
-        return options
+    def read(self, reader: Callable[..., Any], file: str, *shared: str, **own: Any) -> Any:
+        """Call `reader` with its `own` options, and those `shared` ones that suit this file."""
+        offered = {name: self.given(name) for name in ("encoding", *shared)}
+        offered = {_KEYWORDS.get(name, name): v for name, v in offered.items() if v is not None}
+        own |= {"columns": self._roles_and_formats(file) or None}
+        while True:
+            try:
+                result = reader(self.open(file), **offered, **own)
+            except UnusedOptionError as error:
+                if offered.pop(error.options[0], None) is None:
+                    raise
+            else:
+                self._taken.update(n for n in ("encoding", *shared) if _KEYWORDS.get(n, n) in offered)
+                return result
 
     def table(self, file: str, **options: Any) -> "ts.Table":
-        options = self.options_for(file, "missing", "decimal") | options
-        return ts.open_table(self.open(file), **options)
+        return self.read(ts.open_table, file, "missing", "decimal", **options)
 
     def said_of(self, file: str, option: str) -> list[tuple[str, str]]:
         """The statements of --column or --end about this file's columns."""
@@ -134,19 +139,17 @@ class Files:
         if len(files_named(self.args)) == 1:
             return True
         is_graph = file in self.args.graph
-        names = ("header", "delimiter") * is_graph + ("encoding",) * (self._format(file) == "csv")
-        options = {name: self.given(name) for name in names}
-        table = ts.open_table(self.open(file), **options)
+        options = {name: self.given(name) for name in ("header", "delimiter") if is_graph}
+        try:
+            table = ts.open_table(self.open(file), encoding=self.given("encoding"), **options)
+        except UnusedOptionError:
+            table = ts.open_table(self.open(file))
+        except ts.InputError:  # it is no table
+            return False
         sheet = self.given("sheet" if is_graph else "labels_sheet")
-        sheets = [sheet] if sheet in table.sheets else table.sheets or [None]
+        sheets: list[Any] = [sheet] if sheet in table.sheets else table.sheets or [None]
         titles = (name for s in sheets for name in ts.open_table(table, sheet=s).names)
         return not column.isdecimal() and plain(column) in map(plain, titles)
-
-    def _format(self, file: str) -> str:
-        source = Source(self.open(file), self.given("encoding"))
-        with source.errors_prefixed():
-            kind = identify(source, self.given("format") if file in self.args.graph else None)
-            return container(source, kind) if kind in TABLE_LAYOUTS else kind
 
     @cached_property
     def _standard_input(self) -> bytes:

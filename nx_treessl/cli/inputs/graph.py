@@ -36,20 +36,14 @@ def load_graph(files: Files) -> ts.PreparedGraph:
 
 def _from_file(files: Files, file: str) -> ts.PreparedGraph:
     options = files.take(*_EDGE_OPTIONS, "format", "directed", "node_kind", "edge_kind")
-    options |= files.take("header", "delimiter", "sheet") | files.options_for(file, *_TABLE_OPTIONS)
+    options |= files.take("header", "delimiter", "sheet")
     first, *others = files.take("node_table").get("node_table") or [None]
     if others:
         raise ts.InputError("several node tables need their kinds, as --node-table KIND=FILE")
-    # Otherwise these are for another table, or for a workbook's own sheet of nodes.
-    if first or (file.lower().endswith("xlsx") and not _reads_other_tables(files)):
-        options |= files.take("match_by", node_column="id_column")
-    if first:
-        options |= files.take("ignore_case") | {"nodes": files.table(first)}
-    return ts.read_graph(files.open(file), **options)
-
-
-def _reads_other_tables(files: Files) -> bool:
-    return any(files.given(name) for name in ("features", "prior", "labels", "values", "nodes"))
+    # A workbook may have its own sheet of nodes.
+    for_nodes = ("match_by", "id_column") if first or file.lower().endswith("xlsx") else ()
+    options["nodes"] = first and files.table(first)
+    return files.read(ts.read_graph, file, *_TABLE_OPTIONS, *for_nodes, **options)
 
 
 def _from_tables(files: Files) -> ts.PreparedGraph:

@@ -63,9 +63,7 @@ def load_job(args: Namespace, needs_known: bool = True, takes_features: bool = T
 def load_bare_graph(args: Namespace) -> Job:
     """For a command that learns from nothing else."""
     files = Files(args)
-    graph = (
-        asked_about(load_graph(files), files.given("kind")) if "kind" in args else load_graph(files)
-    )
+    graph = load_graph(files)
     _check(files)
     return Job(files, graph, "classes", {}, {})
 

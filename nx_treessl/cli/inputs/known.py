@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Hashable
+from functools import partial
 from typing import Any, Literal
 
 import nx_treessl as ts
@@ -41,12 +42,11 @@ def from_file(files: Files, graph: ts.PreparedGraph, target: Target, file: str) 
     options |= files.take(
         *["layout"] * (target == "sets"), sheet="labels_sheet", header="labels_header"
     )
-    options |= files.options_for(file, *_cell_options(target))
     with (
         options_spelled(files.args, sheet="--labels-sheet", header="--labels-header"),
         warnings.catch_warnings(action="ignore", category=ts.AbsentNodesWarning),
     ):
-        known = _reader(target)(files.open(file), graph, **options)
+        known = files.read(partial(_reader(target), graph=graph), file, *_cell_options(target), **options)
     noun, lacking = ("value", "value") if target == "values" else ("label", "class")
     reasons = [f"{known.unlabelled:,} with no {lacking}"] * bool(known.unlabelled)
     if known.absent:

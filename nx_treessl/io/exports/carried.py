@@ -105,6 +105,7 @@ def with_their_table(
 ) -> Columns:
     """Every row and column of the table, then `ours`, which are blank where a row is no node."""
     table = open_table(source)
+    table = table if _is_of_rows(graph) else table.beside(graph)
     theirs = table.to_arrow()
     place = np.full(len(graph) + 1, len(positions))
     place[positions] = np.arange(len(positions))
@@ -121,9 +122,14 @@ def with_their_table(
     return columns
 
 
+def _is_of_rows(graph: PreparedGraph) -> bool:
+    """Whether `similarity_graph` made it."""
+    return "gamma" in graph.report.details
+
+
 def _nodes_of_rows(table: Any, graph: PreparedGraph) -> np.ndarray:
     """A graph that was made of these very rows has them in order, whatever it calls them."""
-    if "gamma" in graph.report.details:
+    if _is_of_rows(graph):
         nodes = list(graph.nodes)
         if table.origin.kind == "frame" and table.original().index.tolist() == nodes:
             return np.arange(len(nodes))

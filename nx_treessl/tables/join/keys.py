@@ -36,7 +36,7 @@ class Key:
     def __init__(
         self, finder: NodeFinder, name: Hashable, ids: Sequence[Any], is_index: bool = False
     ) -> None:
-        self._finder, self.name, self.ids, self.is_index = finder, name, ids, is_index
+        self.finder, self.name, self.ids, self.is_index = finder, name, ids, is_index
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", "" if name is None else str(name))
         self.words = spaced.strip().lower()
 
@@ -49,7 +49,7 @@ class Key:
 
     @cached_property
     def nodes(self) -> np.ndarray:
-        return self._finder.find_all(self.ids)
+        return self.finder.find_all(self.ids)
 
     @cached_property
     def n_named(self) -> int:
@@ -58,7 +58,7 @@ class Key:
 
     @property
     def names_any(self) -> bool:
-        return bool((self._finder.find_all(self.ids[:: len(self.ids) // _SAMPLED + 1]) != -1).any())
+        return bool((self.finder.find_all(self.ids[:: len(self.ids) // _SAMPLED + 1]) != -1).any())
 
     @property
     def repeats(self) -> bool:
@@ -164,6 +164,10 @@ def _gives_way(key: Key, other: Key, once_each: bool) -> bool:
         return other.is_marked and key.counts_rows and bool(_NODE_NAME.fullmatch(other.words))
     if other.is_marked and (other.is_index or not other.counts_rows):
         return True
+    if other.counts_rows and other.n_named < _NEARLY_ALL * len(other.finder):
+        # The first few nodes are an unlikely choice, so even ids that chance could give are rivals.
+        is_poor = key.n_named < _NEARLY_ALL * other.n_named
+        return once_each and is_poor and (other.is_marked or other.is_unnamed)
     is_chance = key.n_named < other.n_named or not key.differs_beyond_chance
     return once_each and is_chance and (other.is_marked or other.is_unnamed)
 

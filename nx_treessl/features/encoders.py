@@ -1,3 +1,0 @@
-"""Moved to `matrices`."""
-
-from .matrices import WIDE as WIDE
