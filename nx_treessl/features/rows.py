@@ -29,8 +29,9 @@ def joined(graph: PreparedGraph, given: Any, what: str) -> Source:
     if isinstance(given, Table):
         found, rows = (table := given.beside(graph)).match(graph), table.to_pandas(graph)
         rows = rows.drop(columns=[n for n, role in table.roles.items() if role in _TARGETS])
+        # Those are the rows that matched. The others are counted after them.
         nodes = np.append(found.nodes[found.nodes >= 0], found.nodes[found.nodes < 0])
-        return replace(Source.of(rows), n_rows=len(rows), join=replace(found, nodes=nodes))
+        return replace(Source.of(rows), join=replace(found, nodes=nodes))
     source = Source.of(given)
     if source.index is None:
         return replace(source, join=join_by_position(graph, source.n_rows, what))

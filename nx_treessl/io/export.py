@@ -222,7 +222,7 @@ def write_labels(
     if all(isinstance(cell, float | int) for cell in cells) and any(cell % 1 for cell in cells):
         return write_columns({"node": nodes, "value": cells}, path, format, overwrite)
     if cells and all(isinstance(cell, set | frozenset | list) for cell in cells):
-        sets = [sorted(cell, key=str) or [""] for cell in cells]
+        sets = [sorted(cell, key=str) or ["[]"] for cell in cells]
         nodes = [node for node, own in zip(nodes, sets, strict=True) for _ in own]
         cells = [label for own in sets for label in own]
     columns: Columns = {"node": nodes, "class": list(map(str, cells))}

@@ -196,7 +196,8 @@ def test_every_command_says_in_one_line_what_it_read(run):
     Path("people.csv").write_text("side,who\nx,a\nNA,b\ny,c\n")
     assert run("classify ties.txt --node-table people.csv --labels-from side")[1][0] == (
         "read ties.txt (source column 1, target column 2, no weights, 2 edges, 1 row left out); "
-        "people.csv (node 'who'); attribute 'side' (2 labels, 1 node with no class)"
+        "people.csv (3 of 3 rows matched a node, by 'who'); "
+        "attribute 'side' (2 labels, 1 node with no class)"
     )
 
 
@@ -287,7 +288,7 @@ def test_an_export_with_scores_serves_as_a_prior(run, shop):
 def test_rows_with_a_partly_filled_class_column(run, shop):
     out, messages = run("classify rows.csv")
     assert "class 'class'" in messages[0]
-    assert np.mean(table(out)["class"].to_numpy() == shop.to_numpy()) > 0.65
+    assert np.mean(table(out)["predicted_class"].to_numpy() == shop.to_numpy()) > 0.65
     assert run("classify rows.csv --class-column class")[0] == out
     assert len(table(run("suggest goods.csv -n 4")[0])) == 4
     assert "no labels" in run("classify goods.csv", status=1)[1][0]

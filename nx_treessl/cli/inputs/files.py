@@ -97,7 +97,9 @@ class Files:
                 if offered.pop(error.options[0], None) is None:
                     raise
             else:
-                self._taken.update(n for n in ("encoding", *shared) if _KEYWORDS.get(n, n) in offered)
+                self._taken.update(
+                    n for n in ("encoding", *shared) if _KEYWORDS.get(n, n) in offered
+                )
                 return result
 
     def table(self, file: str, **options: Any) -> "ts.Table":

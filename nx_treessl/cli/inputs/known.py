@@ -46,7 +46,9 @@ def from_file(files: Files, graph: ts.PreparedGraph, target: Target, file: str) 
         options_spelled(files.args, sheet="--labels-sheet", header="--labels-header"),
         warnings.catch_warnings(action="ignore", category=ts.AbsentNodesWarning),
     ):
-        known = files.read(partial(_reader(target), graph=graph), file, *_cell_options(target), **options)
+        known = files.read(
+            partial(_reader(target), graph=graph), file, *_cell_options(target), **options
+        )
     noun, lacking = ("value", "value") if target == "values" else ("label", "class")
     reasons = [f"{known.unlabelled:,} with no {lacking}"] * bool(known.unlabelled)
     if known.absent:
