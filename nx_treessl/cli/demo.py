@@ -28,9 +28,8 @@ def demo(args: Namespace) -> None:
     features = [name for name in graph.attributes if name != target] or None
     function = getattr(ts, G.graph["task"])
     outcome = _classify if function is ts.classify else partial(_evaluate, function)
-    print_result(
-        f"{G.graph['description']}\n{len(G):,} nodes, {G.size():,} edges; {outcome(graph, truth, features)}"
-    )
+    size = f"{len(G):,} nodes, {G.size():,} edges"
+    print_result(f"{G.graph['description']}\n{size}; {outcome(graph, truth, features)}")
 
 
 def _classify(graph: ts.PreparedGraph, truth: dict[Any, Any], features: Any) -> str:

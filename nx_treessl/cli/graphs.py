@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def kernel(args: Namespace) -> None:
 def info(args: Namespace) -> None:
     """show how a file is read"""
     graph = load_bare_graph(args).graph
-    summary = graph.summary() | {"attributes": list(graph.attributes)}
+    summary: dict[str, Any] = graph.summary() | {"attributes": list(graph.attributes)}
     if args.json:
         return print_result(json.dumps(summary, default=str))
     kinds, relations = summary.pop("kinds", {}), summary.pop("relations", {})

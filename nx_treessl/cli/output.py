@@ -74,7 +74,7 @@ def write_result(job: Job, result: Any, kind: str) -> None:
     clear_progress()
     if kind == "html":
         return ts.draw(result).save(args.output)
-    options = {name: getattr(args, name, False) for name in ("scores", "long")}
+    options: dict[str, Any] = {name: getattr(args, name, False) for name in ("scores", "long")}
     if kind not in _PICTURES:
         is_whole = job.table is not None and args.carry is None and not options["long"]
         options |= {"table": job.table} if is_whole else {"columns": _carried(job)}

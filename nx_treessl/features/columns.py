@@ -44,7 +44,7 @@ def kind_of(encoder: Encoder, at: int) -> str:
 
 
 def plain_columns(features: Features) -> list[Column]:
-    encoder, found = features.encoder, []
+    encoder, found = features.encoder, list[Column]()
     numeric = [part for part in encoder.parts if part.name is None and part.columns is not None]
     few = (np.asarray(p.columns).tolist() for p in numeric if len(np.asarray(p.columns)) < NARROW)
     used = sorted({at for columns in few for at in columns})

@@ -139,9 +139,8 @@ def _with_fillers(numbers: Any, columns: np.ndarray) -> np.ndarray:
     sample = np.sort(sampled(numbers, _SAMPLED_ROWS)[:, columns], axis=0).astype(float)
     have_gaps = np.isnan(sample[-1])
     have_repeats = (sample[1:] == sample[:-1]).mean(axis=0) > _SHARE_OF_GAPS
-    return next(
-        columns[few] for few in (have_gaps | have_repeats, have_gaps, []) if np.sum(few) < NARROW
-    )
+    few = have_gaps | have_repeats if np.sum(have_gaps | have_repeats) < NARROW else have_gaps
+    return columns[few & (few.sum() < NARROW)]
 
 
 def _suspect(name: Hashable, values: np.ndarray) -> _Suspect:

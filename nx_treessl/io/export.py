@@ -101,7 +101,7 @@ def write_prediction(
     if long:
         rows, ours = pair_columns(prediction, scores, looks)
     else:
-        rows, ours = slice(None), result_columns(prediction, scores, looks)
+        rows, ours = np.arange(len(prediction)), result_columns(prediction, scores, looks)
     if kind in GRAPH_FORMATS:
         document = as_document(prediction, ours, looks, names)
         with writing(path, overwrite) as stream:
@@ -118,12 +118,14 @@ def write_prediction(
 
 
 def _check_options(result: Any, kind: str, long: bool, table: Any, columns: Carried) -> None:
-    given = {"long": long, "table": table is not None, "columns": columns is not None}
-    first, *others = [Option(name) for name, is_given in given.items() if is_given] or [None]
-    if first and kind in GRAPH_FORMATS:
-        raise InputError(first, f" is for tables, and {kind} holds the whole graph")
-    if first and others and given["table"]:
-        raise InputError(first, " and ", others[0], " cannot both apply: a table comes back whole")
+    stated = {"table": table is not None, "long": long, "columns": columns is not None}
+    given = [Option(name) for name, is_given in stated.items() if is_given]
+    if given and kind in GRAPH_FORMATS:
+        raise InputError(given[0], f" is for tables, and {kind} holds the whole graph")
+    if table is not None and len(given) > 1:
+        raise InputError(
+            given[0], " and ", given[1], " cannot both apply: a table comes back whole"
+        )
     if long and not has_label_sets(result):
         raise InputError(Option("long"), " is for results with several labels for each node")
 

@@ -49,7 +49,7 @@ def files_named(args: Namespace) -> list[str]:
     """Every file that the options may name."""
     several = (getattr(args, name, None) or [] for name in ("graph", "node_table", "features"))
     files = [split_name(text)[1] for texts in several for text in texts]
-    files += [getattr(args, name, None) for name in ("labels", "values", "prior")]
+    files += [getattr(args, name, None) or "" for name in ("labels", "values", "prior")]
     return [file for file in dict.fromkeys(files) if file == "-" or (file and Path(file).exists())]
 
 
@@ -133,8 +133,8 @@ class Files:
         said: dict[str, list[str]] = {}
         for column, what in self.said_of(file, "column"):
             said.setdefault(column, []).append(what)
-        for what in said.values():
-            what.sort(key=lambda text: text not in ts.Table.ROLES)
+        for statements in said.values():
+            statements.sort(key=lambda text: text not in ts.Table.ROLES)
         return {column: what[0] if len(what) == 1 else tuple(what) for column, what in said.items()}
 
     def _is_meant(self, file: str, column: str) -> bool:

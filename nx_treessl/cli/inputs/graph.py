@@ -55,7 +55,7 @@ def _from_tables(files: Files) -> ts.PreparedGraph:
         table = files.table(file, **files.take("header", "delimiter", "sheet"))
         kinds = dict(files.said_of(file, "end"))
         links[name] = (table, kinds) if kinds else table
-    nodes = {}
+    nodes: dict[Hashable, Any] = {}
     for kind, file in map(split_name, files.take("node_table", "end").get("node_table", ())):
         if kind is None:
             raise ts.InputError(f"say which kind of node {file} lists, as --node-table KIND={file}")

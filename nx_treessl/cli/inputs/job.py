@@ -85,7 +85,7 @@ def _load(files: Files, target: Target) -> Job:
             raise ts.InputError(*error.parts, "; to use its rows, add --rows") from None
         files.start_again()
         return _from_rows(files, target)
-    graph, title, known = asked_about(whole, files.given("kind")), None, {}
+    graph, title, known = asked_about(whole, files.given("kind")), None, dict[Hashable, Any]()
     if file := known_file(files):
         known = from_file(files, graph, target, file)
     elif typed := known_attribute(files):

@@ -42,8 +42,8 @@ def by_node(
         own.append(("name" if "label" in columns else "label", shown))
     elif carried is None:
         carried = naming_column(graph.attributes)
-    for title, values in [*own, *_own_columns(graph, carried)]:
-        free = _free_name(str(title), {*columns, *scores}, "original_")
+    for name, values in [*own, *_own_columns(graph, carried)]:
+        free = _free_name(str(name), {*columns, *scores}, "original_")
         is_list = isinstance(values, Sequence)
         columns[free] = (
             [values[at] for at in positions.tolist()] if is_list else _take(values, positions)

@@ -77,8 +77,9 @@ class Key:
     @property
     def are_codes(self) -> bool:
         """Whether they run from 0 or 1 with no hole, as classes and row numbers do."""
-        numbers = self.numbers
-        return numbers is not None and 0 <= numbers.min() <= numbers.max() <= len(set(numbers))
+        if (numbers := self.numbers) is None:
+            return False
+        return bool(0 <= numbers.min() <= numbers.max() <= len(np.unique(numbers)))
 
     @property
     def counts_rows(self) -> bool:
