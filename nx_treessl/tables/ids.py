@@ -28,7 +28,7 @@ class Ids(NamedTuple):
 
 
 def number_ids(grid: Grid, first: int, second: int) -> Ids:
-    """The ids in two columns; ``numbers`` has a row for each. A file's are in order of appearance."""
+    """The ids in two columns, with a row of ``numbers`` for each. A file's are in its order."""
     ends = grid.columns[first], grid.columns[second]
     if grid.is_frame:
         return _number_objects(*ends)

@@ -111,7 +111,7 @@ def only_column(columns: list[Column], what: str, option: str) -> Column:
 
 
 def row_keys(grid: Grid, rows: np.ndarray, ids: Column | None) -> list[Hashable]:
-    """Each row's id, else its place in a frame's index, else its number. `grid` has those `rows`."""
+    """Each row's id, else its place in a frame's index, else its number in `rows`."""
     if ids is None:
         has_index = grid.is_frame and grid.index.is_unique
         return grid.index.tolist() if has_index else rows.tolist()

@@ -108,7 +108,7 @@ def _as_frame(source: Any) -> Any:
         ]
     except (TypeError, ValueError):
         raise InputError(
-            f"expected a mapping by node, pairs, a table or an attribute's name, not {type(source).__name__}"
+            f"expected a mapping, pairs, a table or an attribute, not {type(source).__name__}"
         ) from None
     nodes, cells = (pd.Series([pair[side] for pair in pairs], dtype=object) for side in (0, 1))
     return pd.DataFrame({"node": nodes, "known": cells.infer_objects()}).set_axis(pd.Index(nodes))

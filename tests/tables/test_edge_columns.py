@@ -433,7 +433,7 @@ def test_a_workbook_with_notes(notes):
 def test_a_workbook_with_two_graphs():
     other = [["source", "target"], ["a", "b"]]
     assert len(read(workbook(Old=other, Edges=TIES))) == 3
-    with pytest.raises(ts.InputError, match="'Old' or 'New'.*sheet="):
+    with pytest.raises(ts.InputError, match=r"'Old' or 'New'.*sheet="):
         read(workbook(Old=other, New=TIES))
 
 

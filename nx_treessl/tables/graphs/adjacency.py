@@ -20,7 +20,7 @@ from .edges import Edges
 
 
 def check_not_adjacency_list(grid: Grid) -> None:
-    """Ask if the columns after the first all hold nodes, or fewer and fewer of the rows fill them."""
+    """Ask if the later columns all hold nodes, or fewer and fewer of the rows fill them."""
     nodes, *later = grid.profile[:MOST_COMPARED]
     if len(later) <= 1 + grid.has_header or not are_numbered(later[grid.has_header :]):
         return
