@@ -1,20 +1,16 @@
 """Tables as graphs."""
 
-from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ..columns.sample import Sample
 from ..graph import Nodes, PreparedGraph
-from ..runtime.errors import InputError
 from ..runtime.progress import report
 from ..tables.graphs.edges import Edges
 from ..tables.graphs.reading import graph_edges
 from ..tables.table import Table
 from .edge_list import EdgeList
-from .weights import as_numbers, bad_weight, check_weights, first_bad_weight
+from .weights import bad_weight, first_bad_weight
 
 
 def graph_of(table: Table, directed: bool | None) -> PreparedGraph:
@@ -67,41 +63,3 @@ def frame_sample(table: Any) -> Sample:
 
     names = table.columns.tolist()
     return Sample(names, len(table), read, has_header=names != list(range(len(names))))
-
-
-def checked_columns(table: Any, used: Sequence[int]) -> tuple[Any, Any, np.ndarray | None]:
-    """The ends and the weights in the columns `used`, or an error that names the bad row."""
-    import pandas as pd
-
-    source, target = table.iloc[:, used[0]], table.iloc[:, used[1]]
-    for end in (source, target):
-        if end.hasnans:
-            raise InputError(f"row {end.isna().idxmax()!r} has no value in column {end.name!r}")
-    source, target = _as_integers(source, target), _as_integers(target, source)
-    if len(used) == 2:
-        return source, target, None
-
-    def ends(row: int) -> tuple[Hashable, Hashable]:
-        return source.iloc[[row]].item(), target.iloc[[row]].item()
-
-    cells = table.iloc[:, used[2]]
-    if pd.api.types.is_numeric_dtype(cells) and cells.dtype.kind != "c":
-        weights = cells.to_numpy(np.float64, na_value=np.nan)
-    else:
-        weights = as_numbers(cells.tolist(), ends)
-    check_weights(weights, ends)
-    return source, target, weights
-
-
-def _as_integers(end: Any, other: Any) -> Any:
-    """pandas turns a column of integers that had a gap into floats."""
-    were_integers = end.dtype.kind == "f" and other.dtype.kind in "iu" and (end % 1 == 0).all()
-    return end.astype(np.int64) if were_integers else end
-
-
-def both_ends(source: Any, target: Any) -> Any:
-    import pandas as pd
-
-    if source.dtype != target.dtype:  # pandas would turn integers into floats
-        source, target = source.astype(object), target.astype(object)
-    return pd.concat([source, target], ignore_index=True)

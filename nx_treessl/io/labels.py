@@ -1,13 +1,15 @@
 """`read_labels`, `read_values` and `read_label_sets`: what a table knows of a graph's nodes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..convert import convert
 from ..files.source import Source
 from ..runtime.errors import AbsentNodesWarning as AbsentNodesWarning
+from ..runtime.errors import InputError, Option
 from ..tables.classes import FileLabels
 from ..tables.formats.gaps import Missing
+from ..tables.join import NodeFinder, finder_of
 from ..tables.options import Columns, Options
 from ..tables.pasted import read_lines
 from ..tables.targets import read_known
@@ -29,6 +31,7 @@ def read_labels(
     sheet: str | None = None,
     encoding: str | None = None,
     skip_bad_rows: bool = False,
+    names: Sequence[str | None] | None = None,
 ) -> FileLabels:
     """Read a table of nodes and their classes.
 
@@ -60,6 +63,8 @@ def read_labels(
     skip_bad_rows : bool
         For typed or pasted text, in which a node starts each line. Each line is read on its own,
         and those with a fault are listed in the result's ``refused``.
+    names : sequence of str, optional
+        With `skip_bad_rows`, what each node is called, in place of the graph's display names.
 
     Returns
     -------
@@ -83,13 +88,16 @@ def read_labels(
     {0: 'Mr. Hi', 33: 'Officer'}
     """
     options, graph = Options.among(locals()), nodes_of(graph, kind)
+    if names is not None and not (skip_bad_rows and len(names) == len(graph)):
+        raise InputError(Option("names"), " needs skip_bad_rows, and a name for each node")
     if not skip_bad_rows:
         return read_known(path, graph, "classes", options)
     unused = "node_column", "columns", "match_by", "header", "delimiter", "sheet"
     options.refuse(unused, "each line is read on its own")
     file = Source(path, encoding)
     with file.errors_prefixed():
-        return read_lines(file.text, graph, options)
+        finder = finder_of(graph) if names is None else NodeFinder(graph.nodes, names, graph.kinds)
+        return read_lines(file.text, finder, options)
 
 
 def read_values(

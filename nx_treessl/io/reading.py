@@ -263,15 +263,10 @@ def _read_table(
 def _read_document(
     file: Source, kind: str, options: Options, directed: bool | None
 ) -> PreparedGraph:
-    usable = {"format", "encoding", "weight", "edge_kind", "missing", "ignore_case"} | (
-        {"bipartite"} if kind in _MATRIX_READERS else set()
-    )
+    usable = ["format", "encoding", "weight", "edge_kind", "missing", "ignore_case"]
+    usable += ["bipartite"] * (kind in _MATRIX_READERS or not options.bipartite)
     with file.errors_prefixed():
-        unused = [
-            name
-            for name in options.given()
-            if name not in usable and options.given()[name] is not False
-        ]
+        unused = [name for name in options.given() if name not in usable]
         options.refuse(unused, f"it is for tables, and this is {kind}")
         if kind == "treessl":
             return convert(open_stored(file), options.weight, directed)

@@ -102,11 +102,9 @@ def with_header(grid: Grid, holds_edges: bool = False, find: Find | None = None)
         where=lambda row: grid.where(row + 1),
     )
     verdict = grid.options.header or _is_header(below, find)
-    if (
-        verdict is None
-        and holds_edges
-        and len(grid.names) > 1
-        and _stands_alone(*below.profile[:2])
+    is_doubtful = verdict is None and holds_edges and len(grid.names) > 1
+    if is_doubtful and (
+        _stands_alone(*below.profile[:2]) or any(map(_is_styled_apart, below.profile[:2]))
     ):
         raise ask(
             f"its first row ({below.names[0]!r}, {below.names[1]!r}) may be",
@@ -154,7 +152,8 @@ def _is_header(below: Grid, find: Find | None) -> bool | None:
         return True
     if any(is_number(cell) or is_date(cell) for cell in cells):
         return False
-    return _is_styled_otherwise(columns) or None
+    heads_prose = any(column.content == "prose" and len(column.words) <= 2 for column in columns)
+    return heads_prose or sum(map(_is_styled_apart, columns)) > 1 or None
 
 
 def _recurs(cells: Row, columns: Sequence[Column]) -> bool:
@@ -183,16 +182,11 @@ def _shape(cell: str) -> str:
     return re.sub(r"\d+", "0", cell)
 
 
-def _is_styled_otherwise(columns: Sequence[Column]) -> bool:
-    """Whether two columns are all capitalized, or all addresses or codes, below a plain word."""
-
-    def differs(column: Column, has_style: Callable[[str], bool]) -> bool:
-        below = list(filter(None, column.cells[:HEAD_ROWS]))
-        return len(below) > 1 and has_style(str(column.name)) and not any(map(has_style, below))
-
+def _is_styled_apart(column: Column) -> bool:
+    """Whether its cells are all capitalized, or all addresses or codes, below a plain word."""
+    below = list(filter(None, column.cells[:HEAD_ROWS]))
     styles = (str.islower, lambda cell: not re.search(r"[@./\d]", cell))
-    is_prose = any(c.content == "prose" and len(c.words) <= 2 for c in columns)
-    return is_prose or any(sum(differs(c, style) for c in columns) > 1 for style in styles)
+    return len(below) > 1 and any(s(str(column.name)) and not any(map(s, below)) for s in styles)
 
 
 def _stands_alone(first: Column, second: Column) -> bool:

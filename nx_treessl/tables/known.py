@@ -24,13 +24,22 @@ _YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
 def read_classes(grid: Grid, graph: PreparedGraph) -> FileLabels:
     grid.check_roles(("id", "name", "class"), "labels")
     grid = grid.only(are_rows(grid))
-    if len(grid.names) == 1 and not (grid.is_frame and grid.profile[0].names_classes):
-        return _listed(grid, graph)
+    first = grid.profile[0]
+    # A column of class numbers names nodes too, but the same few again and again.
+    holds_classes = (
+        grid.having("class") or first.names_classes or 2 * len(first.values) <= first.n_filled
+    )
+    if len(grid.names) == 1 and not holds_classes:
+        return _by_node(
+            grid, graph, *join_rows(grid, graph, False), [_LISTED] * len(grid), "classes"
+        )
+    if len(grid.names) == 1 and not grid.is_frame:
+        raise InputError("it has one column; labels need two, the node and its class")
     if {"node", "class", "seed"} <= set(grid.names):  # an export, whose text is exact
         grid = grid.saying(
             missing=grid.options.missing or "", match_by=grid.options.match_by or "id"
         )
-    plain = grid.having("class") or [c for c in grid.free if c.words == ("class",)][:1]
+    plain = _plainly(grid, "class")
     found, ids = join_rows(grid, graph, False, plain)
     column = only_column(plain or _class_columns(grid, graph, ids), "classes", "class_column")
     classes = classes_in(grid, column, len(graph), grid.options.ignore_case)
@@ -38,6 +47,12 @@ def read_classes(grid: Grid, graph: PreparedGraph) -> FileLabels:
     check_one_class_each(list(dict.fromkeys(labels.values())), len(labels), len(graph))
     labels.columns["class"] = str(column.title)
     return labels
+
+
+def _plainly(grid: Grid, role: str) -> list[Column]:
+    """The column that was given the role, or is named so, or is all that an index has beside it."""
+    is_only = grid.is_frame and len(grid.names) == 1
+    return grid.having(role) or [c for c in grid.free if is_only or c.words == (role,)][:1]
 
 
 def classes_in(grid: Grid, column: Column, n_nodes: int, ignore_case: bool | None) -> list[Any]:
@@ -48,15 +63,6 @@ def classes_in(grid: Grid, column: Column, n_nodes: int, ignore_case: bool | Non
     if not grid.is_typed and "" in cells and all(map(is_whole, set(cells) - {""})):
         cells = list(map(without_point, cells))  # pandas writes 1 as 1.0 beside a gap
     return tidy_classes(cells, n_nodes, ignore_case, grid.options.missing)
-
-
-def _listed(grid: Grid, graph: PreparedGraph) -> FileLabels:
-    (nodes,) = grid.profile
-    # A column of class numbers names nodes too, but the same few again and again.
-    if grid.having("class") or nodes.names_classes or 2 * len(nodes.values) <= nodes.n_filled:
-        raise InputError("it has one column; labels need two, the node and its class")
-    found, ids = join_rows(grid, graph, False)
-    return _by_node(grid, graph, found, ids, [_LISTED] * len(grid), "classes")
 
 
 def _class_columns(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list[Column]:
@@ -87,8 +93,8 @@ def _class_columns(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list
 def read_amounts(grid: Grid, graph: PreparedGraph) -> FileLabels:
     grid.check_roles(("id", "name", "value"), "known values")
     grid = grid.only(are_rows(grid))
-    plain = grid.having("value") or [c for c in grid.free if c.words == ("value",)][:1]
-    fractions = [c for c in grid.free if c.content == "fraction" and c.at]
+    plain = _plainly(grid, "value")
+    fractions = [c for c in grid.free if c.content == "fraction" and (c.at or grid.is_frame)]
     found, ids = join_rows(grid, graph, False, plain + fractions)
     others = [c for c in grid.free if c is not ids and c.values and not c.is_unnamed]
     numeric = [c for c in others if c.content in ("whole", "fraction") and not c.names_ids]
@@ -142,7 +148,9 @@ def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabel
         layout = "flags" if not named and (flags[1:] or (flags and are_all)) else "pairs"
     if layout == "flags" and not (flags and grid.has_header):
         raise InputError("it has no columns of 0 and 1 that are headed by their labels")
-    found, ids = join_rows(grid, graph, False, flags if layout == "flags" else stated or named)
+    found, ids = join_rows(
+        grid, graph, False, flags if layout == "flags" else named or _plainly(grid, "class")
+    )
     if layout == "flags":
         columns, sets = flags, _flagged(grid, flags)
     else:

@@ -4,12 +4,11 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..graph import PreparedGraph
 from ..runtime.errors import InputError
 from .classes import FileLabels
 from .formats.gaps import missing_markers
 from .header import is_plain_header
-from .join import SEVERAL, NodeFinder, finder_of
+from .join import SEVERAL, NodeFinder
 from .names import CLASSES, first_named, position_of
 from .options import Options
 
@@ -18,9 +17,9 @@ _MOST_PARTS = 20  # of a name
 _CLASS_TITLES = sorted(CLASSES, key=lambda title: "label" in title)
 
 
-def read_lines(text: str, graph: PreparedGraph, options: Options) -> FileLabels:
+def read_lines(text: str, finder: NodeFinder, options: Options) -> FileLabels:
     """A node starts each line. Its class follows, or is where a first line of titles says."""
-    finder, labels = finder_of(graph), FileLabels()
+    labels = FileLabels()
     lines = {n: line for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;")}
     rows = {number: _cells(line, finder) for number, line in lines.items()}
     first, column = next(iter(rows.values()), [""]), None
@@ -48,7 +47,7 @@ def read_lines(text: str, graph: PreparedGraph, options: Options) -> FileLabels:
                 by_line, f"this node is given both “{label}” and “{others[0]}”"
             )
         else:
-            labels[graph.nodes[node]], labels.lines[graph.nodes[node]] = label, min(by_line)
+            labels[finder.nodes[node]], labels.lines[finder.nodes[node]] = label, min(by_line)
     labels.refused = [(number, lines[number], reasons[number]) for number in sorted(reasons)]
     labels.matched = f"{len(rows) - len(reasons):,} of {len(rows):,} lines were taken"
     return labels

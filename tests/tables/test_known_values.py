@@ -41,7 +41,11 @@ def test_values(source):
     [
         ("node,views,days / 2,1200.5,9.5 / 7,3,4", "'views' or 'days'", {"value_column": "views"}),
         ("node,views / 2,1200.5 / 3,many / 7,3", "line 3 has 'many'", {"missing": "many"}),
-        ("node,x,y / 2,1200.5,1.5 / 3,tbd,2 / 7,3,2", "'y' or 'x'", {"value_column": 2, "missing": "tbd"}),
+        (
+            "node,x,y / 2,1200.5,1.5 / 3,tbd,2 / 7,3,2",
+            "'y' or 'x'",
+            {"value_column": 2, "missing": "tbd"},
+        ),
     ],
 )
 def test_doubtful_values_are_asked_about(text, cause, settled):
@@ -135,11 +139,14 @@ def test_pasted_lines_are_each_taken_or_refused():
     }
     found = pasted("\n".join(lines), nx.path_graph(["Snow, Jon", "Sam Tarly", "Sam", 1, 2, 3, 4]))
     assert found == {"Snow, Jon": "Watch", "Sam Tarly": "Night's Watch", "Sam": "a, b"}
-    assert [(n, lines[line] in why) for n, line, why in found.refused] == [(n, True) for n in range(4, 10)]
+    assert [(n, lines[line] in why) for n, line, why in found.refused] == [
+        (n, True) for n in range(4, 10)
+    ]
     assert found.lines["Sam"] == 3
 
 
 def test_pasted_titles_say_where_the_class_is():
     assert pasted("Id,Label,Class\n1,Ann,red", NINE) == {1: "red"}
     assert pasted("1,sure,red", NINE, class_column=3) == {1: "red"}
+    assert pasted("b red", NINE, names=list("abcdefghi")) == {2: "red"}
     assert pasted("", NINE) == {}

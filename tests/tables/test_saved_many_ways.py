@@ -12,18 +12,27 @@ from tables import workbook
 
 import nx_treessl as ts
 
-IDS = [int, lambda v: v + 1000, lambda v: f"u{v}", lambda v: f"Zoë {'abcdefghij'[v % 10]}{'klm'[v // 10]}"]
+IDS = [
+    int,
+    lambda v: v + 1000,
+    lambda v: f"u{v}",
+    lambda v: f"Zoë {'abcdefghij'[v % 10]}{'klm'[v // 10]}",
+]
 ENDS = [("source", "target"), ("from_id", "to_id"), ("user_id", "friend_id"), ("node1", "node2")]
 
 
 def as_csv(frame, rng):
     separator, decimal = [(",", "."), (";", ","), ("\t", "."), ("|", ".")][rng.integers(4)]
     ending = str(rng.choice(["\n", "\r\n"]))
-    text = frame.to_csv(sep=separator, decimal=decimal, lineterminator=ending, index=rng.random() < 0.3)
+    text = frame.to_csv(
+        sep=separator, decimal=decimal, lineterminator=ending, index=rng.random() < 0.3
+    )
     lines = text.split(ending)
     lines.insert(rng.integers(2, len(lines)), "")
     title = ["Monthly export", ""] * int(rng.integers(2))
-    return ending.join(title + lines).encode(str(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))
+    return ending.join(title + lines).encode(
+        str(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    )
 
 
 def as_xlsx(frame, rng):
@@ -40,7 +49,9 @@ WAYS = [
     lambda frame, rng: frame.astype(object),
     lambda frame, rng: frame.convert_dtypes(),
     lambda frame, rng: frame.convert_dtypes(dtype_backend="pyarrow"),
-    lambda frame, rng: frame.astype(dict.fromkeys(frame.select_dtypes(exclude="float"), "category")),
+    lambda frame, rng: frame.astype(
+        dict.fromkeys(frame.select_dtypes(exclude="float"), "category")
+    ),
     lambda frame, rng: pd.read_csv(io.StringIO(frame.to_csv(index=False)), dtype=str),
     lambda frame, rng: pl.from_pandas(frame),
     lambda frame, rng: pa.table(frame.reset_index(drop=True)),

@@ -36,17 +36,23 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
         both = product(usable, given) if grid.having("target") else product(given, usable)
     pairs = [Pair(grid, first, second, in_this_order=bool(given)) for first, second in both]
     _check_both_filled(grid)
-    readings = _readings(pairs, usable) or _by_position(grid, pairs, surely_edges or bool(given))
+    partners = [p for p in pairs if given and p.is_named and p.stems[0] == p.stems[1]]
+    is_sure = surely_edges or bool(given)
+    readings = partners or _readings(pairs, usable) or _by_position(grid, pairs, is_sure)
     if len(readings) == 1:
         return readings[0]
-    raise _question(grid, readings) if readings else _not_edges(grid, usable, pairs)
+    if readings or (is_sure and pairs):
+        raise _question(grid, readings or pairs)
+    raise _not_edges(grid, usable, pairs)
 
 
 def shows_edges(grid: Grid) -> bool:
     """Whether the table is surely more than notes that happen to have two columns."""
     usable = _usable(grid)
     pairs = [Pair(grid, *ends) for ends in combinations(usable, 2)]
-    return any(pair.is_linked or not pair.may_be_span for pair in _readings(pairs, usable))
+    return any(
+        p.is_linked or not (p.may_be_span and p.are_numbers) for p in _readings(pairs, usable)
+    )
 
 
 def relation_columns(grid: Grid) -> list[Column]:

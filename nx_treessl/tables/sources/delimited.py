@@ -22,6 +22,7 @@ from .text import from_columns, from_rows
 
 ONE_COLUMN = "\x1f"  # the delimiter of lines that are not split: ASCII's own, which no text has
 _MARKS = "\t;,|"
+_MOST_WORDS = 4  # in a row of a table that has no header and no numbers
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " ", "none": ONE_COLUMN}
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*(?=[\r\n])')
 # What `nx.write_edgelist` writes by default: two ends, then a dict.
@@ -164,12 +165,11 @@ def _evenness(rows: list[list[str]]) -> float:
 
 def _are_columns(rows: list[list[str]]) -> bool:
     """Whether lines that were split at their spaces are a table, and not titles or sentences."""
-    if not rows or (len(rows[0]) == 1 and len(rows) > 1 and not is_plain_header(rows[1])):
-        return bool(rows) and all(is_number(cell) for row in rows[1:] for cell in row)
+    words = Counter(cell for row in rows for cell in row)
+    has_header = any(is_plain_header(r) and all(words[cell] == 1 for cell in r) for r in rows[:3])
+    n_codes = sum(count for word, count in words.items() if any(map(str.isdigit, word)))
+    if has_header or not rows or 2 * n_codes > words.total():
+        return max(map(len, rows), default=0) > 1
     width, count = Counter(map(len, rows)).most_common(1)[0]
-    words = [cell for row in rows for cell in row]
-    are_numbers = 2 * sum(any(map(str.isdigit, word)) for word in words) > len(words)
-    is_narrow = 1 < width <= 4 or any(
-        len(row) == width and is_plain_header(row) for row in rows[:3]
-    )
-    return are_numbers or (is_narrow and count >= 0.9 * len(rows) - 1 and 2 * count > len(rows))
+    is_even = count >= 0.9 * len(rows) - 1 and 2 * count > len(rows)
+    return is_even and 1 < width <= _MOST_WORDS and len(rows[0]) > 1
