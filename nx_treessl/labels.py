@@ -186,6 +186,3 @@ def sort_key(value: Any) -> tuple[Any, ...]:
     if isinstance(value, frozenset):
         return 3, sorted(sort_key(item) for item in value)
     return 4, type(value).__name__, repr(value)
-
-
-_sort_key = sort_key

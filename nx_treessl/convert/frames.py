@@ -1,28 +1,29 @@
 """Tables as graphs."""
 
 from dataclasses import replace
-from typing import Any
 
-from ..columns.sample import Sample
 from ..graph import Nodes, PreparedGraph
 from ..runtime.progress import report
 from ..tables.graphs.edges import Edges
-from ..tables.graphs.reading import graph_edges
+from ..tables.graphs.reading import edge_grid, graph_edges
 from ..tables.table import Table
 from .edge_list import EdgeList
+from .linked import LinkTable, from_links
 from .weights import bad_weight, first_bad_weight
 
 
 def graph_of(table: Table, directed: bool | None) -> PreparedGraph:
     """The graph in a table, with the options that it was opened with."""
+    if table.options.columns:
+        with edge_grid(table) as grid:
+            if len(grid.having("end")) > 2:
+                grid.check_roles(("end", "weight", "id"), "a table of several relations")
+                table.options.refuse(["bipartite", "edge_kind"], "each column is a kind")
+                return from_links([LinkTable(None, table)], directed=directed)
     edges = edge_list(table)
     if table.origin.kind != "frame":
-        kind = edges.report.format or table.options.format or table.origin.kind
-        edges.report = replace(
-            edges.report,
-            format=kind,
-            weight=edges.report.weight if edges.report.columns else table.options.weight,
-        )
+        layout = edges.report.format or table.options.format or table.origin.kind
+        edges.report = replace(edges.report, format=layout)
         table.origin.release()
         report("Building the graph")
     with table.errors():
@@ -50,16 +51,3 @@ def check_edges(edges: Edges) -> None:
         where, cell = edges.weight_cell(at)
         ends = edges.names[edges.source[at]], edges.names[edges.target[at]]
         raise bad_weight(*ends, cell, f"{where}: ")
-
-
-def frame_sample(table: Any) -> Sample:
-    import pandas as pd
-
-    def read(at: int, rows: list[slice]) -> list[str]:
-        cells = pd.concat([table.iloc[run, at] for run in rows])
-        return [
-            "" if gap else str(cell) for cell, gap in zip(cells.tolist(), cells.isna(), strict=True)
-        ]
-
-    names = table.columns.tolist()
-    return Sample(names, len(table), read, has_header=names != list(range(len(names))))

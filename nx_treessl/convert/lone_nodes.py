@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..graph import LocalEdges, Nodes, PreparedGraph
+from ..kinds.names import count_of_kind
+from ..kinds.relation import Relation
 from ..linalg.csr import Csr
 from ..report import Report
 from ..tables.grid import Attributes
@@ -53,9 +55,13 @@ def with_nodes(graph: PreparedGraph, nodes: Nodes, report: Report) -> PreparedGr
     def padded(matrix: Csr) -> Csr:
         return Csr.of(np.pad(matrix.indptr, (0, added), "edge"), matrix.indices, matrix.weights)
 
-    store = graph.store
+    def widened(relation: Relation) -> Relation:
+        matrix = relation.matrix.copy()
+        matrix.resize(*(count_of_kind(nodes.names, k) for k in (relation.source, relation.target)))
+        return replace(relation, matrix=matrix)
+
+    store, relations = graph.store, graph.stated_relations
     if added:
-        store = LocalEdges(
-            padded(graph.adjacency), None if graph.arcs is None else padded(graph.arcs)
-        )
-    return PreparedGraph(nodes, store, report, graph.records, graph.stated_relations)
+        store = LocalEdges(padded(graph.adjacency), graph.arcs and padded(graph.arcs))
+        relations = tuple(map(widened, relations))
+    return PreparedGraph(nodes, store, report, graph.records, relations)

@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import Any
 
 from ..runtime.errors import InputError, Option, ask, either
-from .column import Column, are_numbered
+from .column import MANY_ROWS, Column, are_numbered
 from .formats.cells import is_date, is_number, without_point
 from .formats.gaps import MISSING
 from .grid import COMMENT, Grid
@@ -183,7 +183,9 @@ def _shape(cell: str) -> str:
 
 
 def _is_styled_apart(column: Column) -> bool:
-    """Whether its cells are all capitalized, or all addresses or codes, below a plain word."""
+    """Whether a plain word heads cells that are all capitalized, or codes, or a few others."""
+    if column.has_few_values and len(column.cells) >= 2 * MANY_ROWS:
+        return True
     below = list(filter(None, column.cells[:HEAD_ROWS]))
     styles = (str.islower, lambda cell: not re.search(r"[@./\d]", cell))
     return len(below) > 1 and any(s(str(column.name)) and not any(map(s, below)) for s in styles)

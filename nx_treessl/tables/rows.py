@@ -139,7 +139,8 @@ def join_rows(
 
     usable = [c for c in _candidates(grid) if c not in without and may_name_nodes(c)]
     numbers = [c for c in usable if c.names_classes and c.content == "whole"]
-    usable = stated or [c for c in usable if c not in numbers] + grid.having("name")
+    flags = [c for c in usable if c.at and c.values <= {"0", "1"} and not c.names_ids]
+    usable = stated or [c for c in usable if c not in numbers + flags] + grid.having("name")
     columns = {"" if c.is_unnamed and not c.at else c.title: c for c in usable}
     # An export has the display names beside the ids, even if they are numbers.
     shown = [grid.cells(column.at) for column in numbers]

@@ -126,8 +126,13 @@ ORDINARY = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("size", GRAPHS)
-@pytest.mark.parametrize(("header", "recipe", "source", "target"), ORDINARY)
+def with_sizes(cases):
+    """Long tables are only sampled, and slow to make, so every fourth case has one."""
+    sizes = [("tiny", "karate", "long")[: 3 if at % 4 == 0 else 2] for at in range(len(cases))]
+    return [(size, *case) for own, case in zip(sizes, cases, strict=True) for size in own]
+
+
+@pytest.mark.parametrize(("size", "header", "recipe", "source", "target"), with_sizes(ORDINARY))
 def test_ordinary_tables_need_no_option(size, header, recipe, source, target):
     table = Columns(GRAPHS[size]).frame(header, recipe)
     names = table.columns if header else range(1, len(recipe) + 1)
@@ -190,8 +195,7 @@ DOUBTFUL = [
 ]
 
 
-@pytest.mark.parametrize("size", GRAPHS)
-@pytest.mark.parametrize(("header", "recipe", "option"), DOUBTFUL)
+@pytest.mark.parametrize(("size", "header", "recipe", "option"), with_sizes(DOUBTFUL))
 def test_doubtful_tables_ask_and_are_not_taken_for_nodes(size, header, recipe, option):
     table = Columns(GRAPHS[size]).frame(header, recipe)
     for call in (
@@ -201,6 +205,19 @@ def test_doubtful_tables_ask_and_are_not_taken_for_nodes(size, header, recipe, o
         with pytest.raises(ts.InputError) as raised:
             call()
         assert (raised.type, raised.value.options[0]) == (ts.InputError, option)
+
+
+@pytest.mark.parametrize(
+    ("header", "recipe"),
+    [
+        ("from_country,to_country,payer_account,beneficiary_account", "abuv"),
+        ("origin,destination,customer,partner", "abUM"),
+        ("source,target,customer_id,counterparty_id", "abuv"),
+    ],
+)
+def test_attributes_of_the_ends_are_not_the_ends(header, recipe):
+    table = Columns(GRAPHS["karate"]).frame(header, recipe)
+    assert ts.prepare(table, bipartite=False).report.columns["source"] == table.columns[2]
 
 
 def test_an_error_names_both_readings_and_the_option_settles_it():
@@ -296,6 +313,12 @@ ROWS = {
     ),
     "sklearn labels": people(40)[["id", "class"]].set_axis(["node", "target"], axis=1),
     "reviews": people(40)[["name", "class"]].set_axis(["text", "label"], axis=1),
+    "leads": people(40)[["id", "city", "age", "class"]].set_axis(
+        ["lead_id", "source", "age", "target"], axis=1
+    ),
+    "partly labelled": pd.DataFrame(
+        {"x": range(40), "y": [1, 9, 20, 39] * 10, "label": ["a", None] * 20}
+    ),
     "points": pd.DataFrame(np.random.default_rng(0).normal(size=(40, 2)), columns=["x", "y"]),
     **{
         name: getattr(datasets, f"load_{name}")(as_frame=True).frame

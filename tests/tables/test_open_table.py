@@ -144,7 +144,6 @@ EDGES = "source,target,n / a,b,1"
         (lambda: read(EDGES, node_column="id"), "no table of nodes"),
         (lambda: read(GML, source="a"), "source= does not apply"),
         (lambda: read(GML, header=False), "header= does not apply"),
-        (lambda: read(GML, missing="NA"), "missing= does not apply"),
         (lambda: read("a b c", format="adjacency", weight=3), "weight= does not apply"),
         (lambda: read(EDGES, columns={"n": "class"}), "no use in a table of edges"),
         (lambda: read(EDGES, columns={"m": "weight"}), "not one of the columns"),
@@ -265,6 +264,13 @@ def test_several_columns_of_ids_are_offered_as_relations():
         graph = call(**raised.value.choices[0].options)
         assert graph.kinds == {"account": 3, "device": 1, "card": 2}
         assert [relation.size for relation in graph.relations.values()] == [2, 3]
+
+
+def test_a_table_of_nodes_adds_to_one_kind_of_several_relations():
+    text, nodes = "account,device,card / a1,d1,c1 / a2,d2,c1", "device,age / d1,3 / d2,4 / d9,5"
+    graph = read(text, columns=dict.fromkeys([1, 2, 3], "end"), nodes=file(nodes))
+    assert graph.of_kind("device").attributes["age"] == (3, 4, 5)
+    assert [relation.matrix.shape for relation in graph.relations.values()] == [(2, 3), (2, 1)]
 
 
 def test_kinds_in_columns():

@@ -63,7 +63,9 @@ def read_adjacency_list(rows: list[list[str]], report: Report, options: Options)
         Grid(columns, ["1", "2"], len(is_edge), str, report=report, options=options), 0, 1
     )
     note = case_twins(ids.texts) if options.ignore_case is None else None
-    report = replace(report, format="adjacency", header=has_header, note=note)
+    report = replace(
+        report, format="adjacency", header=has_header, note=note, weight=options.weight
+    )
     kinds = ("left", "right") if options.bipartite else None
     return Edges(ids.names, *ids.numbers[:, is_edge], report, kinds=kinds)
 

@@ -13,6 +13,7 @@ from .pair import Pair
 _END_WORDS = frozenset(word for pair in ENDS for word in pair)
 _NARROW = 4  # columns that could be ids; among more, two may look like ends by chance
 _MOST_CHOICES = 10
+_MOST_RATINGS = 10  # different values
 _NAME_THE_ENDS = ("name the ends with ", Option("source"), " and ", Option("target"))
 
 
@@ -27,9 +28,12 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
     )
     if len(given) > 2:
         raise InputError(Option("columns"), " must give each of three or more ends the role 'end'")
-    if len(given) == 2 or (source and target and not grid.having("end")):
-        ends = given if len(given) == 2 else (source[0], target[0])
-        return Pair(grid, *ends, in_this_order=True)  # with no cell read
+    if len(given) == 2:
+        return Pair(grid, *given, in_this_order=True)
+    if source and target and not grid.having("end"):
+        plain = Pair(grid, source[0], target[0])
+        if given or len(grid.names) <= 3 or not plain.are_categories:
+            return plain
     usable = _usable(grid)
     both = combinations(usable, 2)
     if given:
@@ -39,8 +43,13 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
     partners = [p for p in pairs if given and p.is_named and p.stems[0] == p.stems[1]]
     is_sure = surely_edges or bool(given)
     readings = partners or _readings(pairs, usable) or _by_position(grid, pairs, is_sure)
+    if not is_sure and any(c.names_classes and "" in c.cells and c.values for c in grid.free):
+        readings = [pair for pair in readings if pair.stem_names_ids and not _has_key(pair, usable)]
     if len(readings) == 1:
-        return readings[0]
+        (pair,) = readings
+        if is_sure or pair.is_named or len(relation_columns(grid)) < 3 or pair.is_one_kind:
+            return pair
+        readings = pairs
     if readings or (is_sure and pairs):
         raise _question(grid, readings or pairs)
     raise _not_edges(grid, usable, pairs)
@@ -60,8 +69,10 @@ def relation_columns(grid: Grid) -> list[Column]:
     columns = [c for c in _usable(grid) if c.could_hold_ids and not c.is_moment]
     repeated = [column for column in columns if not column.is_key]
     columns = repeated if len(repeated) > 2 else columns
-    likely = list(filter(_looks_like_ids, columns))
-    return likely if len(likely) > 2 else [c for c in columns if c in likely or len(c.values) > 2]
+    varied = [c for c in columns if _looks_like_ids(c) or len(c.values) > _MOST_RATINGS]
+    # Whole numbers after three columns of ids are amounts.
+    likely = list(filter(_looks_like_ids, varied))
+    return [c for c in varied if len(likely) < 3 or c.at <= likely[-1].at or c.content == "text"]
 
 
 def _looks_like_ids(column: Column) -> bool:
@@ -75,9 +86,9 @@ def _usable(grid: Grid) -> list[Column]:
         if form := grid.stated.formats.get(column.at):
             return form.startswith(("id", "category", "list"))
         is_flag = column.values <= {"0", "1"} and column.has_few_values
-        is_other = is_flag or column.is_unnamed or column.words == ("weight",)
+        is_other = (is_flag or column.is_unnamed) and len(grid.names) > 2
         is_name = column.could_hold_ids or column.content == "prose"
-        return is_name and not (is_other and len(grid.names) > 2)
+        return is_name and not is_other and column.words != ("weight",)
 
     compared = [c for c in grid.free if c.at < MOST_COMPARED or _END_WORDS.intersection(c.words)]
     return list(filter(is_usable, compared[: 2 * MOST_COMPARED]))
@@ -89,8 +100,13 @@ def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
     matched = {column for pair in named if pair.stems[0] == pair.stems[1] for column in pair.both}
     named = [p for p in named if p.stems[0] == p.stems[1] or matched.isdisjoint(p.both)]
     claimed = {column for pair in named for column in pair.both}
-    others = [p for p in pairs if claimed.isdisjoint(p.both) and _fits_its_cells(p, usable)]
-    has_firm = any(p.stem_names_ids for p in named) or any(p.is_firm for p in others)
+    is_plain = any(pair.stem_names_ids and not pair.are_categories for pair in named)
+    # Beside plainly named ends, two later columns of numbers are not rivals.
+    unclaimed = usable if is_plain else [column for column in usable if column not in claimed]
+    others = [
+        p for p in pairs if claimed.isdisjoint(p.both) and _fits_its_cells(p, unclaimed, named)
+    ]
+    has_firm = is_plain or any(pair.is_firm for pair in others)
     readings = named + [pair for pair in others if pair.is_firm or not has_firm]
     of_ids = {column for pair in readings if pair.names_ids for column in pair.both}
     preferences: list[Callable[[Pair], bool]] = [
@@ -107,25 +123,37 @@ def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
     return readings
 
 
+def _has_key(pair: Pair, usable: list[Column]) -> bool:
+    return any(column.is_key for column in usable if column not in pair.both)
+
+
 def _fits_its_names(pair: Pair, usable: list[Column]) -> bool:
     """In a table of nodes, names such as start and end, or score1 and score2, are attributes."""
-    others = [column for column in usable if column not in pair.both]
-    has_key = any(column.is_key for column in others)
+    has_key = _has_key(pair, usable)
     if pair.is_period:
-        return not has_key and len(others) < 2
+        return not has_key and len(usable) < _NARROW
+    if pair.are_categories and not pair.shared and len(pair.grid.names) > 3:
+        return False
     if not pair.is_twins:
-        return not has_key or pair.stem_names_ids or bool(pair.shared)
-    if pair.stems[0] and (pair.stem_names_ids or (not has_key and len(usable) <= _NARROW)):
+        return (
+            not has_key or bool(pair.shared) or (pair.stem_names_ids and pair.target.could_hold_ids)
+        )
+    if pair.stem_names_ids or (pair.stems[0] and not has_key and len(usable) <= _NARROW):
         return True
     return pair.is_linked and (not has_key or all(map(_looks_like_ids, pair.both)))
 
 
-def _fits_its_cells(pair: Pair, usable: list[Column]) -> bool:
+def _fits_its_cells(pair: Pair, usable: list[Column], named: list[Pair]) -> bool:
     if any(column.is_moment or column.names_classes for column in pair.both):
         return False
     is_keyed = any(column.is_key for column in pair.both)
+    if pair.source.is_key and pair.lists_sources:
+        return True
     if pair.has_reference and (pair.shared or not is_keyed or pair.grid.is_sampled):
         return pair.names_ids or pair.is_linked or pair.is_hierarchy
+    are_finer = all(map(_looks_like_ids, pair.both))
+    if any(pair.determines(other) or (are_finer and other.is_often_equal) for other in named):
+        return True
     if any(column.is_key for column in usable):  # then the rows may be nodes
         return pair.is_linked and (not pair.are_numbers if is_keyed else pair.names_ids)
     leads = set(pair.both) == set([column for column in usable if not column.is_moment][:2])
@@ -163,17 +191,17 @@ def _are_attributes(pair: Pair, rest: list[Column]) -> bool:
     is_wide = len(pair.grid.names) > 2
     if len(rest) > _NARROW - 2 or "prose" in (source.content, target.content):
         return True
-    if source.has_few_values and target.has_few_values and is_wide and pair.has_names:
+    if pair.are_categories and is_wide and pair.has_names:
         return True
     if source.is_unique and "" not in source.cells and len(target.values) > 1:
         is_class = target.has_few_values or (source.content != target.content and not pair.shared)
         if is_class and not pair.has_reference:
             return True
     if not pair.has_names or (pair.has_reference and not is_wide):
-        return False
+        return source.is_key and source.counts_rows and len(rest) > 1
     is_tree = (pair.shared and not (is_wide or source.says(IDS | NAMES))) or len(target.values) == 1
     has_key = any(column.is_key for column in rest) or (source.is_key and not is_tree)
-    are_measures = pair.are_numbers and bool(rest) and not pair.shared
+    are_measures = bool(rest) and not (pair.shared or source.content == target.content == "text")
     return has_key or are_measures or source.names_classes or target.names_classes
 
 
@@ -220,7 +248,9 @@ def _not_edges(grid: Grid, usable: list[Column], pairs: list[Pair]) -> InputErro
         )
     else:
         what, n_ids = "a table of measurements", sum(map(_looks_like_ids, repeated))
-        is_sure = len(repeated) < 2 or (n_ids < 2 and len(grid.names) > _NARROW)
+        is_narrow = len(grid.names) <= _NARROW and not all(c.has_few_values for c in repeated)
+        is_sure = len(repeated) < 2 or (n_ids < 2 and not is_narrow)
+    is_sure |= any(column.names_classes and "" in column.cells for column in usable)
     question = _question(grid, pairs) if pairs else InputError()
     if pairs and not (is_sure or is_labels):
         return question

@@ -75,7 +75,7 @@ def _edges(grid: Grid, rows: Sequence[str], columns: Sequence[str], top: int, le
         tuple(number),
         row,
         np.array([number[name] for name in columns], int)[column],
-        replace(grid.report, format="matrix"),
+        replace(grid.report, format="matrix", weight=grid.options.weight),
         np.sign(weights) if grid.options.weight is None else weights,
         lambda at: (grid.where(top + int(row[at])), cells[at].as_py()),
         _KINDS if grid.options.bipartite else None,

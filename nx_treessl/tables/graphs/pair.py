@@ -1,10 +1,12 @@
 """Two columns, considered as the ends of edges."""
 
+import re
 from collections import Counter
 from functools import cached_property
 
 from ..column import MANY_ROWS, Column, are_numbered
 from ..grid import Grid
+from ..lists import LIST_MARKS, split_list
 from ..names import ENDS, IDS, NAMES, REFERENCES, TWINS, side_words
 
 _SOME_OVERLAP = 0.1  # less may be a few names that two kinds of thing happen to share
@@ -61,7 +63,7 @@ class Pair:
 
     @property
     def stem_names_ids(self) -> bool:
-        return all(not stem or bool(stem & (IDS | NAMES)) for stem in self.stems)
+        return all(stem & (IDS | NAMES) or (self.sides and not stem) for stem in self.stems)
 
     @property
     def has_reference(self) -> bool:
@@ -76,6 +78,10 @@ class Pair:
     @property
     def are_numbers(self) -> bool:
         return self.source.content == self.target.content == "whole"
+
+    @property
+    def are_categories(self) -> bool:
+        return self.source.has_few_values and self.target.has_few_values
 
     @cached_property
     def rows(self) -> list[tuple[str, str]]:
@@ -135,8 +141,17 @@ class Pair:
         )
         return self.source.is_unique and bool(parents and are_listed) and is_plain
 
+    @property
+    def lists_sources(self) -> bool:
+        """Whether the target's cells are lists, mostly of the ids in the source."""
+        marked = [cell for cell in self.target.values if re.search(LIST_MARKS, cell)]
+        items = [item for cell in marked for item in split_list(cell)]
+        return 2 * sum(item in self.source.values for item in items) > len(items)
+
     def determines(self, other: "Pair") -> bool:
         """Whether `other` only describes these ends, as their country or their name does."""
+        if any(len(a.values) < len(b.values) for a, b in zip(self.both, other.both, strict=True)):
+            return False
         nodes, values = (pair.source.cells + pair.target.cells for pair in (self, other))
         described = [row for row in zip(nodes, values, strict=True) if all(row)]
         n_nodes, n_values = (len({row[side] for row in described}) for side in (0, 1))
