@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from .algorithms.targets.estimator import GraphRegressor
     from .drawing.layout import layout
     from .drawing.page import Drawing, draw
-    from .io.export import write_labels, write_prediction
+    from .io.export import write_labels, write_prediction, write_table
     from .io.labels import AbsentNodesWarning, read_label_sets, read_labels, read_values
     from .io.reading import read_graph, read_table
     from .io.stored import save_graph
@@ -139,6 +139,7 @@ __all__ = [
     "tree_ensemble_predict",
     "write_labels",
     "write_prediction",
+    "write_table",
 ]
 
 # A program waits only for the modules that it uses. Some of these import PyArrow or scikit-learn.
@@ -173,7 +174,7 @@ _LAZY = {
     ".algorithms.seed_selection": ("FewerGroupsWarning", "seed_candidates", "select_seeds"),
     ".drawing.layout": ("layout",),
     ".drawing.page": ("Drawing", "draw"),
-    ".io.export": ("write_labels", "write_prediction"),
+    ".io.export": ("write_table", "write_labels", "write_prediction"),
     ".io.labels": ("read_values", "read_label_sets", "AbsentNodesWarning", "read_labels"),
     ".io.reading": ("read_graph", "read_table"),
     ".io.stored": ("save_graph",),
