@@ -4,7 +4,7 @@ Usage: python -m training.fit_prior GRAPHS ATTRIBUTED TASKS [--leave-out FOLDER 
 
 GRAPHS and ATTRIBUTED are the data folders that docs/figures.md describes. The folder TASKS keeps
 the evidence between runs; empty it after a change to any evidence. With --leave-out, it writes to
-FOLDER a prior for each public graph, fitted without that graph's fold or any copy of it; the
+FOLDER a prior for each graph, fitted without that graph's fold or any copy of it; the
 benchmarks take these as --priors. With --ablate, it prints what each family and regime is worth
 on graphs outside the fit.
 """

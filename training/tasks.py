@@ -59,7 +59,7 @@ class Task(NamedTuple):
         problem = self.problem._replace(
             members=[members[at] for at in kept],
             hidden=self.problem.hidden[kept].astype(np.float32),
-            sample=self.problem.sample[kept].astype(np.float32),
+            sample=self.problem.sample[kept],
         )
         return self._replace(problem=problem, evidence=self.evidence[kept].astype(np.float32))
 

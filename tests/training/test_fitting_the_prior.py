@@ -6,7 +6,7 @@ import pytest
 from nx_treessl.algorithms.automatic import weights as posterior
 from nx_treessl.algorithms.automatic.prior import checked_prior
 from training import fit_prior, graphs, tasks, weights
-from training.ablation import accuracy
+from training.ablation import accuracies
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,9 @@ def test_a_tiny_refit_lowers_the_loss_and_loads(tmp_path, few_tasks):
     start = weights.as_prior(weights.starting_point(layout), layout)
     fit_prior.write(weights.fit_regimes(few_tasks, steps=15), tmp_path / "prior.json")
     fitted = json.loads((tmp_path / "prior.json").read_text())
-    before, after = (np.mean([accuracy(p, task) for task in few_tasks]) for p in (start, fitted))
+    before, after = (
+        np.mean([accuracies(p, task)["nothing"] for task in few_tasks]) for p in (start, fitted)
+    )
     assert after > before
     assert fitted["regimes"]["both"]["weights"].keys() == set(layout.families)
     with pytest.raises(ValueError, match="no weight for"):  # these graphs have no words

@@ -38,16 +38,25 @@ def weigh(prior: Prior, problem: Problem) -> Weighing:
     """The posterior mean of the weights, and the logits that follow."""
     mixture = mixture_for(prior, problem)
     posterior = fit_weights(mixture, problem.hidden, problem.labels)
-    weights = posterior.weights
-    hidden_logits = left_out_logits(posterior, problem.hidden, problem.labels)
-    if problem.has_holdout:
-        # A handful of tests can all fail by bad luck, and must not turn the evidence around.
-        untested = mixture_for(prior, problem._replace(labels=problem.labels[:0]))
-        fade = 1 / (1 + (len(problem.labels) / _HANDFUL) ** 2)
-        assumed = fade * softmax(untested.log_odds) @ untested.means
-        weights, hidden_logits = weights + assumed, hidden_logits + _logits(assumed, problem.hidden)
-    regime = mixture.regimes[posterior.beliefs.argmax()].name
-    return Weighing(regime, weights, hidden_logits, np.tensordot(weights, problem.sample, 1))
+    assumed = assumed_weights(prior, problem)
+    weights = posterior.weights + assumed
+    return Weighing(
+        mixture.regimes[posterior.beliefs.argmax()].name,
+        weights,
+        left_out_logits(posterior, problem.hidden, problem.labels)
+        + _logits(assumed, problem.hidden),
+        _logits(weights, problem.sample),
+    )
+
+
+def assumed_weights(prior: Prior, problem: Problem) -> np.ndarray:
+    """A fading part of the weights that would be assumed without a holdout.
+
+    A handful of tests can all fail by bad luck, and must not turn the evidence around.
+    """
+    untested = mixture_for(prior, problem._replace(labels=problem.labels[:0]))
+    fade = problem.has_holdout / (1 + (len(problem.labels) / _HANDFUL) ** 2)
+    return np.asarray(fade * softmax(untested.log_odds) @ untested.means)
 
 
 def fit_weights(prior: Mixture, evidence: np.ndarray, labels: np.ndarray) -> Posterior:
