@@ -18,6 +18,7 @@ from .evidence import Evidence, Family, evidence_for
 from .evidence.trial import Trial
 from .evidence.walks import possible, walks_from
 from .fitting import Holdout, fit_record, in_order_of, require_room
+from .forecast.background import with_background
 from .holdout import Tables
 from .inputs import Inputs
 from .later import read_later, require_evidence, seeds_in
@@ -76,6 +77,7 @@ class Classifier(Model):
     def tables(self) -> Tables:
         fitted = self.fitted
         seeds = in_order_of(fitted.classes, self.seeds)
+        seeds = with_background(self.graph, seeds, fitted.background)
         with serial_blas():
             trial = Trial(self.inputs, seeds, fitted.settings, fitted.learnt)
             return Tables(trial, [member for _, member in self._evidence()])
@@ -108,6 +110,11 @@ class Classifier(Model):
         }
         if matched := {name: str(join) for name, join in joins.items() if join is not None}:
             method["matched"] = matched
+        if fitted.background:
+            method["background"] = (
+                "the labels look like a review of the top of a ranking, so "
+                f"{len(fitted.background):,} ordinary nodes served as counter-examples"
+            )
         if fitted.prior_was_trained:
             method["prior"] = _TRAINED_PRIOR
         if inputs.views.left_out:
@@ -128,7 +135,9 @@ class Classifier(Model):
         choice, _, tied = rank(scores, _TIE * calibration.scale)
         confidence = scores[np.arange(len(scores)), choice] * np.minimum(kept, 1)
         confidence *= 1 - calibration.unseen
-        scores = self.tables.trial.clamped(scores).take(self.columns, axis=1)
+        scores = scores.take(self.columns, axis=1)
+        scores[self.seeds.nodes] = 0
+        scores[self.seeds.nodes, self.seeds.labels] = 1
         choice = np.append(np.argsort(self.columns), -1)[choice]
         return Outcome(scores, choice, confidence, tied).at(rows)
 

@@ -12,6 +12,7 @@ from ...prediction.model import require_room_for_scores
 from ...runtime.blas import serial_blas
 from ...runtime.errors import Function, InputError
 from .forecast import forecast as make_forecast
+from .forecast.background import presume_background, with_background, without_background
 from .forecast.coverage import measure_coverage
 from .given import shares_of_unlabelled
 from .holdout import Tables, hold_out
@@ -49,12 +50,15 @@ def fit_record(
     graph, seeds = inputs.graph, in_order_of(_classes_by_seed(inputs.graph, seeds), seeds)
     given = shares_of_unlabelled(arguments.class_shares, seeds, len(graph))
     require_room(inputs, seeds)
-    problem, tables, tested, sample = hold_out(inputs, seeds, arguments.random_seed)
+    background = presume_background(inputs, seeds, arguments.random_seed)
+    joined = with_background(graph, seeds, background)
+    problem, tables, tested, sample = hold_out(inputs, joined, arguments.random_seed)
     sizes = problem.sample.std(axis=1).mean(axis=1).tolist()
     spreads = dict(zip((member.name for member in problem.members), sizes, strict=True))
     is_trained = problem.has_holdout and inputs.prior and was_trained_on(inputs.prior, seeds)
     problem = without_prior(problem) if is_trained else problem
     weighing = weigh(load_prior(), problem)
+    problem, weighing, tested = without_background(problem, weighing, tested, joined, seeds)
     weights = dict(zip((m.name for m in problem.members), weighing.weights.tolist(), strict=True))
     logits, coverage = tables.weighed(weights), measure_coverage(inputs, seeds, sample)
     forecast = make_forecast(problem, weighing, logits[sample].T, coverage, given)
@@ -70,6 +74,7 @@ def fit_record(
         arguments=arguments,
         kind=graph.kind,
         labels=seeds.to_dict(graph),
+        background=background,
         classes=seeds.classes,
         encoders=inputs.encoders,
         strengths=inputs.strengths,

@@ -163,7 +163,8 @@ def _nearness(trial: Trial, nodes: np.ndarray) -> np.ndarray:
     """Two rows: whether each node links to a seed, and how much the walks from the seeds say."""
     if not trial.inputs.has_links:
         return np.zeros((2, len(nodes)))
-    is_beside = adjacent_marks(trial)[nodes].any(axis=1)
+    # People label along links, but not along what nodes of one kind share.
+    is_beside = adjacent_marks(trial)[nodes].any(axis=1) & (trial.inputs.graph.kind is None)
     return np.array([is_beside, log_pagerank(trial, nodes).std(axis=1)])
 
 

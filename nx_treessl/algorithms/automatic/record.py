@@ -25,6 +25,7 @@ class Fitted(NamedTuple):
     arguments: Arguments
     kind: Hashable  # of the nodes that were asked about
     labels: dict[Hashable, Hashable]
+    background: dict[Hashable, Hashable]  # ordinary nodes, with the class presumed of them
     classes: tuple[Hashable, ...]  # in the order of all arrays here, which ignores their names
     encoders: dict[Hashable, "Encoder"]  # of the features, by kind of node
     strengths: Mapping[str, float] | None  # of the paths, in a graph of relations

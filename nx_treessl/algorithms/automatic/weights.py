@@ -10,7 +10,7 @@ from .problem import Problem
 
 _NEWTON_STEPS, _HALVINGS = 30, 12
 _CONVERGED = 0.02  # twice the log-likelihood that is left to gain
-_HANDFUL = 8  # hidden seeds, at which half of the untested weights is still added
+_HANDFUL = 4  # hidden seeds, at which half of the untested weights is still added
 
 
 class Posterior(NamedTuple):
