@@ -69,7 +69,7 @@ def _workbench(session: Session, analysis: Analysis, unseen: DeltaGenerator) -> 
     with st.container(key="bench"):
         stage, side = st.container(key="stage"), st.container(key="side")
     with stage, messages.errors_shown():
-        canvas.controls(session)
+        canvas.controls(session, analysis)
         canvas.show(session, analysis)
     # If the method has failed, the card and the standing would only repeat its error.
     with unseen, suppress(Exception):
@@ -83,6 +83,7 @@ def _workbench(session: Session, analysis: Analysis, unseen: DeltaGenerator) -> 
             messages.errors_shown(),
         ):
             PANELS[session.panel](session, analysis)
+        messages.cautions(analysis.warnings)
         messages.status(session)
     with standing, suppress(Exception):
         header.standing(session, analysis)

@@ -1,6 +1,6 @@
 """What follows from a piece of work as it stands. Nothing is computed before it is asked for."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,47 +11,112 @@ import nx_treessl as ts
 
 from .colouring import Colouring, Legend
 from .communities import Communities
+from .controls import with_warnings
 from .dataset import SEED, Dataset
+from .meaning import table_of, with_meanings
 from .memo import Memo
-from .text import shortened
+from .text import natural_key, shortened
 from .work import MethodChoice, Work
 
 T = TypeVar("T")
 
-_FOLDS = 5
+# The other jobs have one function each, where classes have `ts.METHODS`.
+FUNCTIONS: dict[str, Any] = {"numbers": ts.regress, "labels": ts.classify_multilabel}
+READERS: dict[str, Any] = {
+    "classes": ts.read_labels,
+    "numbers": ts.read_values,
+    "labels": ts.read_label_sets,
+}
 _EXCERPT_LETTERS = 160
 _SKIPS_TO_LEAVE = 3
 _LATEST_KEPT = 2  # the method in use, and its rival
 
 
 class Analysis:
-    """With no seeds there are communities; with one class, a ranking; with more, a prediction."""
+    """With no seeds there are communities; with one class, a ranking; with more, a prediction.
+
+    Positions are in the whole `graph`, which is drawn. Nodes are those of the `asked` one, which
+    the library's results are for. The two differ if the nodes have kinds.
+    """
 
     def __init__(self, work: Work, dataset: Dataset) -> None:
-        self.work, self.dataset, self.graph = work, dataset, dataset.graph
+        self.work, self.dataset, self.graph, self.job = work, dataset, dataset.graph, work.job
         self.name_column = dataset.name_column(work.name_column)
         self.names = dataset.names(self.name_column)
         self.features = [column for column in work.features if column in dataset.columns]
         self._failures: dict[str, Exception] = {}
 
     @cached_property
-    def seeds(self) -> dict[int, str]:
-        """Position → class, for the seeds that this reading of the file has."""
-        known = self.names.position_of
-        return {known[node]: name for node, name in self.work.labels.items() if node in known}
+    def _known(self) -> dict[int, Any]:
+        found = self.names.position_of
+        return {found[node]: known for node, known in self.work.known.items() if node in found}
 
     @cached_property
-    def labels(self) -> dict[Hashable, str]:
-        return {self.graph.nodes[at]: name for at, name in self.seeds.items()}
+    def asked(self) -> ts.PreparedGraph:
+        """The nodes of the kind that was chosen, or else of the seeds' kind, or of the first."""
+        if (index := self.graph.kind_index) is None:
+            return self.graph
+        kinds = {str(kind): kind for kind in self.graph.kinds}
+        if (chosen := self.work.settings.get("kind")) in kinds:
+            return self.graph.of_kind(kinds[chosen])
+        first, *others = set(index[list(self._known)].tolist()) or {0}
+        return self.graph if others else self.graph.of_kind(list(self.graph.kinds)[first])
 
     @cached_property
+    def places(self) -> np.ndarray:
+        """Each position's place in `asked`, and so in a result's arrays; -1 for another kind."""
+        places = np.full(len(self.graph), -1)
+        places[self.asked.rows] = np.arange(len(self.asked))
+        return places
+
+    def node(self, position: int) -> Hashable:
+        return self.asked.nodes[self.places[position]]
+
+    def positions(self, nodes: Iterable[Hashable]) -> np.ndarray:
+        return self.asked.rows[self.asked.positions(nodes)]
+
+    def spread(self, values: Any) -> np.ndarray:
+        """A result's numbers by position, with NaN for other kinds of node."""
+        return np.append(np.asarray(values, float), np.nan)[self.places]
+
+    @cached_property
+    def seeds(self) -> dict[int, Any]:
+        """Position → its class, number or set of labels, for the seeds that are asked about."""
+        return {at: known for at, known in self._known.items() if self.places[at] >= 0}
+
+    @cached_property
+    def labels(self) -> dict[Hashable, Any]:
+        """`seeds` by node."""
+        return {self.node(at): known for at, known in self.seeds.items()}
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """The classes or labels that some seed has, in order."""
+        given = self.seeds.values() if self.job != "numbers" else ()
+        return sorted(set().union(*given) if self.job == "labels" else set(given), key=natural_key)
+
+    @property
     def class_count(self) -> int:
-        return len(set(self.seeds.values()))
+        return len(self.class_names)
+
+    @property
+    def can_predict(self) -> bool:
+        """Whether two of the seeds differ."""
+        return len(set(self.seeds.values())) > 1
+
+    @property
+    def has_one_class(self) -> bool:
+        return self.job == "classes" and self.class_count == 1
 
     @cached_property
     def key(self) -> Hashable:
         """Equal for two analyses of a dataset that learn from the same."""
-        return frozenset(self.seeds.items()), tuple(self.features)
+        return frozenset(self.seeds.items()), self.basis
+
+    @property
+    def basis(self) -> Hashable:
+        """All that is learnt from, but the seeds."""
+        return self.job, self.asked.kind, tuple(self.features), self.work.by_meaning
 
     def once(self, what: Any, compute: Callable[[], T], memo: Memo | None = None) -> T:
         """A result that depends on the seeds, the features and `what`."""
@@ -68,34 +133,64 @@ class Analysis:
 
     @property
     def feature_option(self) -> dict[str, Any]:
-        return {"features": self.features} if self.features else {}
+        """The keyword that gives the library the ticked columns, if there are any."""
+        if not self.features:
+            return {}
+        if self.asked is self.graph:
+            return {"features": self._features_of(self.graph)}
+        kinds = (self.graph.of_kind(kind) for kind in self.graph.kinds)
+        having = (kind for kind in kinds if kind.attributes.keys() & self.features)
+        return {"features": {kind.kind: self._features_of(kind) for kind in having}}
+
+    def _features_of(self, nodes: ts.PreparedGraph) -> Any:
+        columns = [column for column in self.features if column in nodes.attributes]
+        if not self.work.by_meaning or self.dataset.rows is not None:  # rows have their vectors
+            return columns
+        return self.dataset.models.get(
+            ("meanings", nodes.kind, *columns), lambda: with_meanings(table_of(nodes, columns))
+        )
 
     def arguments(self, choice: MethodChoice) -> dict[str, Any]:
         """The keywords for a method, but for its random seed."""
         return choice.options | (self.feature_option if choice.method.takes_features else {})
 
     @property
-    def prediction(self) -> ts.Prediction:
-        """By the method in use. It needs seeds of two classes."""
-        return self.predict(self.work.choice())
+    def choice(self) -> MethodChoice:
+        """The method in use. Numbers and several labels are always found automatically."""
+        return self.work.choice(name=None if self.job == "classes" else "classify")
+
+    @property
+    def prediction(self) -> Any:
+        """A `ts.Prediction`, `ts.Regression` or `ts.MultilabelPrediction`, if `can_predict`."""
+        return self.predict(self.choice)
 
     @property
     def is_classified(self) -> bool:
         """Whether there is a `prediction`. If the method fails, the seeds can still be edited."""
         try:
-            return self.class_count > 1 and self.prediction is not None
+            return self.can_predict and self.prediction is not None
         except Exception:  # the canvas says why
             return False
 
-    def predict(self, choice: MethodChoice) -> ts.Prediction:
-        return self.once(("predict", choice), lambda: self._predict(choice), self.dataset.models)
+    @property
+    def warnings(self) -> list[str]:
+        """Those that the prediction came with."""
+        return self._predicted(self.choice)[1] if self.is_classified else []
 
-    def _predict(self, choice: MethodChoice) -> ts.Prediction:
+    def predict(self, choice: MethodChoice) -> Any:
+        return self._predicted(choice)[0]
+
+    def _predicted(self, choice: MethodChoice) -> tuple[Any, list[str]]:
+        return self.once(
+            ("predict", choice), lambda: with_warnings(self._predict, choice), self.dataset.models
+        )
+
+    def _predict(self, choice: MethodChoice) -> Any:
         """Update the last prediction with these settings, which is quicker than starting over."""
-        arguments, latest = self.arguments(choice), self.dataset.latest
-        settings = repr((choice.name, arguments))
+        settings, latest = repr((choice, self.basis)), self.dataset.latest
         if (last := latest.get(settings)) is None:
-            prediction = choice.method.run(self.graph, self.labels, seed=SEED, **arguments)
+            run = FUNCTIONS.get(self.job, choice.method.run)
+            prediction = run(self.asked, self.labels, seed=SEED, **self.arguments(choice))
         else:
             prediction = last.with_labels(_changes(last.seeds, self.labels))
         others = [pair for pair in latest.items() if pair[0] != settings]
@@ -106,7 +201,18 @@ class Analysis:
         """1 where the rival method gives another class, 0 for the same, and NaN if neither does."""
         ours = self.prediction.class_index
         theirs = self.predict(self.work.choice("rival")).class_index
-        return np.where((ours < 0) & (theirs < 0), np.nan, ours != theirs)
+        return self.spread(np.where((ours < 0) & (theirs < 0), np.nan, ours != theirs))
+
+    def column_uses(self) -> dict[str, str]:
+        """Column → how it was used, once something has learnt from the columns."""
+        if self.is_classified:
+            method = self.prediction.method
+        else:
+            method = (
+                self.communities.found.method if self.job == "classes" and not self.seeds else {}
+            )
+        taken = dict.fromkeys(self.work.class_columns, "the labels, so never learnt from")
+        return {**method["features"], **taken} if method.get("features") else {}
 
     def search(self, query: str) -> list[int]:
         """The nodes that `query` finds: by name or id first, and then by their attributes."""
@@ -121,25 +227,26 @@ class Analysis:
         text = next((self.dataset.columns[title][position] for title in titles), None)
         return shortened(str(text or ""), _EXCERPT_LETTERS)
 
-    def explain(self, position: int) -> ts.Explanation:
-        what, node = ("why", self.work.choice(), position), self.graph.nodes[position]
-        return self.once(what, lambda: self.prediction.explain(node))
+    def explain(self, position: int, *label: str) -> Any:
+        what, node = ("why", self.choice, position, label), self.node(position)
+        return self.once(what, lambda: self.prediction.explain(node, *label))
 
-    def evaluate(self, choice: MethodChoice) -> ts.Evaluation:
-        return ts.evaluate(
-            self.graph, self.labels, choice.name, folds=_FOLDS, seed=SEED, **self.arguments(choice)
-        )
+    def evaluate(self, choice: MethodChoice) -> Any:
+        method = FUNCTIONS.get(self.job, choice.name)
+        return ts.evaluate(self.asked, self.labels, method, seed=SEED, **self.arguments(choice))
 
     def suggestion(self) -> int | None:
         """The node most worth labelling, or None if all are labelled or skipped."""
-        skipped = self.graph.names(self._passed_over())
-        if self.class_count > 1:
+        places = self.places[self._passed_over()]
+        skipped = self.asked.names(places[places >= 0])
+        if self.can_predict:
             found = self.prediction.suggest(1, skipped)
         else:
+            alike = dict.fromkeys(self.labels, "seed")
             found = ts.suggest_nodes(
-                self.graph, self.labels, exclude=skipped, seed=SEED, **self.feature_option
+                self.asked, alike, exclude=skipped, seed=SEED, **self.feature_option
             )
-        return self.graph.position(found[0]) if found else None
+        return int(self.positions(found)[0]) if found else None
 
     def _passed_over(self) -> np.ndarray:
         """The skipped nodes, and the rest of any lesser component where the person gave up.
@@ -161,29 +268,35 @@ class Analysis:
         examples = {node: label for node, label in self.labels.items() if label == name}
         return self.once(
             ("likeness", name),
-            lambda: ts.rank_similar(self.graph, examples, **self.feature_option),
+            lambda: ts.rank_similar(self.asked, examples, **self.feature_option),
         )
 
     def review_list(self, name: str) -> pd.DataFrame:
-        """The nodes that are not seeds, by node, the likeliest to be of a class first."""
-        if self.class_count == 1 or not self.work.choice().method.gives_probabilities:
+        """The nodes that are not seeds, by node, the likeliest to have a class or label first."""
+        if self.has_one_class or not self.choice.method.gives_probabilities:
             others = {k: v for k, v in self.likeness(name).items() if k not in self.labels}
             index = pd.Index(list(others), object, tupleize_cols=False)
             return pd.DataFrame({"likeness": list(others.values())}, index, dtype=float)
-        what = "ranking", self.work.choice(), name
+        what = "ranking", self.choice, name
         return self.once(what, lambda: self.prediction.ranking(name))
 
     @cached_property
     def communities(self) -> Communities:
         """As many as the person has asked for."""
-        return Communities(self.dataset, self.names, self.features, self.work.community_count)
+
+        def find(count: int | None) -> ts.Prediction:
+            return ts.find_communities(self.asked, count, seed=SEED, **self.feature_option)
+
+        return Communities(self.dataset, self.names, find, self.basis, self.work.community_count)
 
     @cached_property
     def colouring(self) -> Colouring | None:
         """What gives the nodes their classes on screen, if anything does."""
+        if self.job != "classes":
+            return None
         if not self.seeds:
             return self.communities.colouring
-        return Colouring.of(self.prediction, self.legend) if self.class_count > 1 else None
+        return Colouring.of(self.prediction, self.legend) if self.can_predict else None
 
     @cached_property
     def legend(self) -> Legend:

@@ -9,7 +9,7 @@ from .analysis import Analysis
 from .colouring import NO_PATH
 from .labelling import Labelling
 from .listing import NO_CLASS
-from .text import counted, natural_key, percent, shortened
+from .text import counted, natural_key, number_text, percent, seed_text, shortened
 
 _LIKELIEST = 3  # classes that get a button, of those that have no key
 _MOST_ATTRIBUTES = 200
@@ -25,20 +25,34 @@ class Verdict(NamedTuple):
 
 
 def card_data(labelling: Labelling, analysis: Analysis) -> dict[str, Any]:
-    selected = labelling.selected(analysis)
-    given = {analysis.seeds.get(at) for at in selected}
-    classes = _likeliest_first(analysis, selected)
-    keyless = [known for known in classes if not known["key"]]
+    selected, sought = labelling.selected(analysis), labelling.screen.shown(analysis).label
+    asked = [at for at in selected if analysis.places[at] >= 0]
+    classes = _likeliest_first(analysis, asked) if analysis.job != "numbers" else []
+    given = [known for known in classes if _all_have(analysis, asked, known["name"])]
     keyed = sorted((known for known in classes if known["key"]), key=_button_order(classes))
+    keyless = [
+        known
+        for rank, known in enumerate(known for known in classes if not known["key"])
+        if rank < _LIKELIEST or known in given or known["name"] == sought
+    ]
     return {
         "graph": analysis.dataset.key,
         "positions": selected,
+        "job": analysis.job,
         "isWalking": labelling.screen.is_walking,
+        "isAsked": bool(asked),
         "classes": classes,
-        "buttons": keyed + keyless[:_LIKELIEST],
-        "given": [analysis.work.class_ids[k] for k in given if k and len(given) == 1],
-        "hasLabel": any(given),
+        "buttons": keyed + keyless,
+        "given": [known["id"] for known in given],
+        "hasLabel": any(at in analysis.seeds for at in asked),
     } | (_about(analysis, selected) if selected else {})
+
+
+def _all_have(analysis: Analysis, positions: list[int], name: str) -> bool:
+    given = (analysis.seeds.get(at) for at in positions)
+    return bool(positions) and all(
+        name in k if isinstance(k, frozenset) else name == k for k in given
+    )
 
 
 def _button_order(classes: list[dict[str, Any]]) -> Any:
@@ -51,7 +65,8 @@ def _likeliest_first(analysis: Analysis, selected: list[int]) -> list[dict[str, 
     work, scores = analysis.work, {}
     if selected and analysis.is_classified:
         found = analysis.prediction
-        scores = dict(zip(found.classes, found.scores[selected].sum(axis=0), strict=True))
+        names = found.labels if analysis.job == "labels" else found.classes
+        scores = dict(zip(names, found.scores[analysis.places[selected]].sum(axis=0), strict=True))
     return sorted(
         work.listed_classes(), key=lambda k: (-scores.get(k["name"], 0), natural_key(k["name"]))
     )
@@ -72,14 +87,31 @@ def _about(analysis: Analysis, selected: list[int]) -> dict[str, Any]:
 
 
 def _verdict(analysis: Analysis, position: int) -> Verdict:
-    node = analysis.graph.nodes[position]
-    if (name := analysis.seeds.get(position)) is not None:
-        return Verdict(", a seed", name, analysis.work.colours[name])
+    if analysis.places[position] < 0:
+        return Verdict(f"Only nodes of the kind “{analysis.asked.kind}” are being labelled.")
+    if (known := analysis.seeds.get(position)) is not None:
+        return Verdict(", a seed", seed_text(known), analysis.work.colours.get(known, ""))
+    if analysis.job == "classes":
+        return _class(analysis, position)
+    if not analysis.can_predict:
+        return Verdict("Nothing is predicted until two seeds differ.")
+    found, at = analysis.prediction, analysis.places[position]
+    if analysis.job == "numbers":
+        value, low, high = (number_text(k.iloc[at]) for k in (found.value, found.low, found.high))
+        return Verdict(f", likely {low} to {high}", value)
+    chances = dict(zip(found.labels, found.scores[at].tolist(), strict=True))
+    labels = sorted(found[analysis.node(position)], key=lambda label: -chances[label])
+    listed = ", ".join(f"{label} ({percent(min(chances[label], 0.99))})" for label in labels)
+    return Verdict(f"Predicted: {listed or 'no labels'}")
+
+
+def _class(analysis: Analysis, position: int) -> Verdict:
+    node = analysis.node(position)
     if (found := analysis.colouring) is None:
-        likeness = analysis.likeness(next(iter(analysis.seeds.values())))
+        likeness = analysis.likeness(*analysis.class_names)
         if node in likeness:
             return Verdict(f"Likeness to the seeds: {likeness[node]:.3g}")
-    if found is None or not found.has_class[position]:
+    if found is None or found.class_index[position] < 0:
         return Verdict(f"No class: {found.why_none if found else NO_PATH}", colour=None)
     name, colour = found.legend[found.labels([position])[0]]
     confidence = found.confidence[position]

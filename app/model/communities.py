@@ -1,7 +1,7 @@
 """Groups that the app proposes when nobody has labelled anything, named by their leaders."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ import nx_treessl as ts
 
 from .colouring import Colouring
 from .commands import Group
-from .dataset import SEED, Dataset
+from .dataset import Dataset
 from .names import Names
 from .text import shortened
 
@@ -23,40 +23,45 @@ _FEW, _STEP = 12, 1.5  # past so many communities, Fewer and More go by this fac
 
 class Communities:
     def __init__(
-        self, dataset: Dataset, names: Names, features: Sequence[str], count: int | None
+        self,
+        dataset: Dataset,
+        names: Names,
+        find: Callable[[int | None], Any],
+        basis: Hashable,
+        count: int | None,
     ) -> None:
-        self._dataset, self._names, self._features, self._count = dataset, names, features, count
+        """`find` gives so many communities, and `basis` tells its results from any others."""
+        self._dataset, self._names, self._find, self._basis = dataset, names, find, basis
+        self._count = count
 
     def best(self) -> "Communities":
         """Those that are found when no count is given."""
-        return Communities(self._dataset, self._names, self._features, None)
+        return Communities(self._dataset, self._names, self._find, self._basis, None)
 
     @cached_property
-    def found(self) -> ts.Prediction:
-        def find() -> ts.Prediction:
-            features = list(self._features) or None
+    def found(self) -> Any:
+        def find() -> Any:
             with warnings.catch_warnings(action="ignore"):  # the page says as much
-                return ts.find_communities(
-                    self._dataset.graph, self._count, features=features, seed=SEED
-                )
+                return self._find(self._count)
 
-        return self._dataset.memo.get(("communities", self._count, *self._features), find)
+        return self._dataset.memo.get(("communities", self._count, self._basis), find)
 
     @property
     def has_structure(self) -> bool:
-        return bool(self.found.method["has_structure"])
+        return bool(self.found.has_structure)
 
     def summary(self, columns: Sequence[str] = ()) -> pd.DataFrame:
         """By community, with the marks found in these columns."""
+        own = [column for column in columns if column in self.found.graph.attributes]
         return self._dataset.memo.get(
-            ("summary", self._count, tuple(self._features), tuple(columns)),
-            lambda: ts.summarize_communities(self.found, features=list(columns) or False),
+            ("summary", self._count, self._basis, *own),
+            lambda: ts.summarize_communities(self.found, features=own or False),
         )
 
     @cached_property
     def _is_member(self) -> np.ndarray:
         """Which nodes are shown in their community, and not as part of a small component."""
-        component = self._dataset.component
+        component = self._dataset.component[self.found.graph.rows]
         if self._count is None:
             is_notable = np.bincount(component) >= max(_NOTABLE_SHARE * len(component), 2)
         else:  # the components that were left over have no confidence at all
@@ -71,19 +76,18 @@ class Communities:
 
     @cached_property
     def names(self) -> dict[Hashable, str]:
-        leaders, graph = self.summary()["leaders"].to_dict(), self._dataset.graph
+        leaders, graph = self.summary()["leaders"].to_dict(), self.found.graph
 
         def name(number: Hashable) -> str:
             chief = graph.positions(leaders[number])
-            return _group_name(
-                self._names, chief[np.argsort(~self._is_member[chief], kind="stable")]
-            )
+            members_first = chief[np.argsort(~self._is_member[chief], kind="stable")]
+            return _group_name(self._names, graph.rows[members_first])
 
         return {number: name(number) for number in self.sizes}
 
     @cached_property
     def colouring(self) -> Colouring:
-        """A name in the legend starts with the number that exports give the community."""
+        """A name in the legend starts with the community's number."""
         named = zip(self.names.items(), ts.class_colours(len(self.names)), strict=True)
         legend = {k: (f"{k} · {name}", colour) for (k, name), colour in named}
         return Colouring(self.found, legend, self._is_member, "in small components")
@@ -95,23 +99,27 @@ class Communities:
         return count if 2 <= count <= len(self.found) else None
 
     def groups(self) -> list[Group]:
-        seeds, members = _by_value(self.found.seeds.items()), _by_value(self.found.items())
+        seeds, members = (
+            _by_value(self._names, self.found.graph, k) for k in (self.found.seeds, self.found)
+        )
         return [
             Group(name, seeds[k], set(members[k])) for k, name in self.names.items() if k in seeds
         ]
 
 
-def candidates(dataset: Dataset, settings: Mapping[str, Any]) -> pd.DataFrame:
+def candidates(
+    dataset: Dataset, asked: ts.PreparedGraph, settings: Mapping[str, Any]
+) -> pd.DataFrame:
     """The nodes that PageRank and common neighbours would make seeds, and those passed over."""
-    key = "candidates", *settings.items()
-    return dataset.memo.get(key, lambda: ts.seed_candidates(dataset.graph, **settings))
+    key = "candidates", asked.kind, *settings.items()
+    return dataset.memo.get(key, lambda: ts.seed_candidates(asked, **settings))
 
 
-def candidate_groups(names: Names, table: pd.DataFrame) -> list[Group]:
+def candidate_groups(names: Names, asked: ts.PreparedGraph, table: pd.DataFrame) -> list[Group]:
     """The groups in a table of `candidates`."""
     return [
         Group(_group_name(names, [names.position_of[node] for node in seeds]), seeds, seeds)
-        for seeds in _by_value(table["group"].dropna().items()).values()
+        for seeds in _by_value(names, asked, table["group"].dropna().to_dict()).values()
     ]
 
 
@@ -119,8 +127,13 @@ def _group_name(names: Names, leaders: Any) -> str:
     return " & ".join(shortened(names[at], _LEADER_LETTERS) for at in leaders[:_LEADERS])
 
 
-def _by_value(pairs: Iterable[tuple[Hashable, Any]]) -> dict[Any, list[str]]:
+def _by_value(
+    names: Names, asked: ts.PreparedGraph, values: Mapping[Any, Any]
+) -> dict[Any, list[str]]:
+    """Each value → the ids of the nodes that have it."""
     groups: dict[Any, list[str]] = {}
-    for node, value in pairs:
-        groups.setdefault(value, []).append(str(node))
+    for at, value in zip(
+        asked.rows[asked.positions(values)].tolist(), values.values(), strict=True
+    ):
+        groups.setdefault(value, []).append(names.ids[at])
     return groups

@@ -3,8 +3,8 @@
 import re
 import secrets
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,16 @@ from scipy.sparse.csgraph import connected_components
 
 import nx_treessl as ts
 
+from .meaning import text_columns
 from .memo import Memo
 from .names import Names
 from .text import loose
 
 SEED = 0  # of everything random, so that the same work always looks the same
 _KEPT_RESULTS, _KEPT_IF_LARGE, _LARGE = 80, 16, 50_000
-_KEPT_MODELS = 4  # predictions, which hold far more than their classes
+_KEPT_MODELS = 6  # predictions, which hold far more than their classes
 _NAME_TITLE = re.compile(r"(^| )(label|name|title)$")
 _DISTINCT = 0.8  # the share of different values in a column of names, at least
-_SAMPLED, _TEXT_WORDS = 200, 4  # a column is of texts if so many cells average so many words
 
 
 class Dataset:
@@ -35,14 +35,14 @@ class Dataset:
 
         `key` tells this graph from others, and names its file.
         """
-        self.graph, self.key = graph, key or f"graph-{secrets.token_hex(4)}"
+        self.graph, self.rows, self.key = graph, rows, key or f"graph-{secrets.token_hex(4)}"
         columns = graph.attributes if rows is None else {k: _cells(rows[k]) for k in rows.columns}
         self.columns: Mapping[str, Sequence[Any]] = {
             title: values for title, values in columns.items() if isinstance(title, str)
         }
         self.memo = Memo(_KEPT_IF_LARGE if len(graph) > _LARGE else _KEPT_RESULTS)
         self.models, self.searches = Memo(_KEPT_MODELS), Memo(2)
-        self.latest: dict[Hashable, ts.Prediction] = {}  # for the last few settings
+        self.latest: dict[Hashable, Any] = {}  # for the last few settings
         self._names = Memo(3)
 
     @cached_property
@@ -72,13 +72,16 @@ class Dataset:
 
     @cached_property
     def text_columns(self) -> list[str]:
-        """The columns of sentences, the longest first."""
-        words = {}
-        for title, values in self.columns.items():
-            cells = list(islice((cell for cell in values if cell is not None), _SAMPLED))
-            if cells and all(isinstance(cell, str) for cell in cells):
-                words[title] = np.mean([_word_count(cell) for cell in cells])
-        return sorted((k for k in words if words[k] >= _TEXT_WORDS), key=lambda k: -words[k])
+        return text_columns(self.columns)
+
+    @cached_property
+    def label_columns(self) -> dict[str, int]:
+        """The columns that look as if they held some nodes' classes → how many they hold."""
+        table = pd.DataFrame(self.columns) if self.rows is None else self.rows
+        with suppress(ts.InputError):
+            titles = ts.open_table(table).class_columns() if self.columns else []
+            return {str(title): int(table[title].notna().sum()) for title in titles}
+        return {}
 
     def mentioning(self, query: str) -> list[int]:
         """The nodes whose attributes hold every word of `query`."""
@@ -104,11 +107,6 @@ class Dataset:
         return self._names.get(
             column, lambda: Names(list(map(str, self.graph.nodes)), shown, self.link_counts)
         )
-
-
-def _word_count(text: str) -> float:
-    """Some scripts have no spaces; there a word is about two letters."""
-    return len(text.split()) + sum(letter >= "\u3000" for letter in text[:100]) / 2
 
 
 def _cells(column: pd.Series) -> list[Any]:

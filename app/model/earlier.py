@@ -64,4 +64,4 @@ def _entry(record: Path, changed: float) -> Entry:
         work = store.load(token)
     except ts.InputError:  # opening it will say why
         return Entry(token, "Unreadable work", None, when)
-    return Entry(token, work.name, len(work.seeds), when)
+    return Entry(token, work.name, len(work.known), when)

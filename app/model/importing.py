@@ -1,146 +1,106 @@
-"""What a session does with files, columns and pasted text. A refused one changes nothing."""
+"""What a session does with the files that its graph is read from. A refused one changes nothing."""
 
-import io
-import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import nx_treessl as ts
 
-from . import commands, earlier, opening, store
-from .opening import File, Source
-from .pasting import read_pasted
-from .session import Refusal, Session
-from .text import counted, first_few
-from .work import Change, Reading, Work
-
-
-@contextmanager
-def _refusal_kept(session: Session, refusal: Refusal) -> Iterator[None]:
-    """Hold on to a refused file, so that it can be read again with other options."""
-    try:
-        yield
-    except ts.InputError as error:
-        session.refusal = refusal._replace(asked=error.options, columns=_titles(refusal))
-        raise
-    session.refusal = None
-
-
-def _titles(refusal: Refusal) -> list[str]:
-    """A refused table's columns, to choose from."""
-    try:
-        rows = ts.read_table(refusal.file.opened(), **opening.table_options(refusal.options))
-    except ts.InputError:
-        return []
-    return [str(title) for title in (rows.index.name, *rows.columns) if title is not None]
+from . import commands, earlier, opening, seeding, store
+from .analysis import Analysis
+from .dataset import Dataset
+from .draft import Draft
+from .session import Session
+from .uploads import File, Upload
+from .work import NODE_TABLES, Change, Work
 
 
 def open_file(session: Session, file: File, options: Mapping[str, Any]) -> None:
     """Start a new piece of work. The one that was open stays as it is."""
-    with _refusal_kept(session, Refusal("graph", file, options)):
-        token = opening.new_work(Source(file, options))
+    upload = Upload(file, "", options)
+    with session.drafting(Draft("graph", upload)):
+        token = opening.new_work(upload)
     session.open(token)
     session.tell(f"Opened {file.name}.")
+    _take_stated_classes(session, upload)
 
 
 def open_path(session: Session, path: Path) -> None:
-    """Resume the work on a file, or start it."""
-    if found := earlier.opened_by(path):
-        session.open(found[0].token)
+    """Resume the work on a file, or start it. If the file has changed, it is read again."""
+    file = File(path.name, path.read_bytes(), origin=path)
+    if not (found := earlier.opened_by(path)):
+        open_file(session, file, {})
         return
-    open_file(session, File(path.name, path.read_bytes()), {})
-    earlier.remember(path, session.stored_token())
+    session.open(found[0].token)
+    first, *others = session.uploads()
+    if first.file.name == file.name and first.file.data != file.data:
+        _try(
+            session,
+            [replace(first, file=file), *others],
+            0,
+            f"Read {file.name}, which has changed.",
+        )
 
 
-def read_again(session: Session, options: Mapping[str, Any]) -> None:
-    source = _source(session)
-    _use(session, source._replace(options=options), f"Read {source.file.name} again.")
+def edit(session: Session, at: int) -> None:
+    """Show the form for one of the work's uploads."""
+    if at < len(uploads := session.uploads()):
+        session.draft = Draft.among(uploads, at)
 
 
-def add_node_table(session: Session, table: File, options: Mapping[str, Any]) -> None:
-    source = _source(session)
-    joined = source._replace(node_table=table, options={**source.options, **options})
-    with _refusal_kept(session, Refusal("nodes", table, options)):
-        _use(session, joined, f"Added the node table {table.name}.")
+def add_table(session: Session, file: File, holds: str) -> None:
+    """A node table takes the place of the one for the same kind of node."""
+    upload, uploads = Upload(file, holds, {}), session.uploads()
+    if holds == "nodes":
+        with suppress(ts.InputError):  # reading it will say why
+            upload = opening.with_kind(upload, session.analyse().graph)
+        for at, old in enumerate(uploads):
+            if old.holds == holds and old.options.get("kind") in (None, upload.options.get("kind")):
+                uploads[at] = upload
+                return _try(session, uploads, at, f"Replaced {old.file.name} with {file.name}.")
+    return _try(session, [*uploads, upload], len(uploads), f"Added the table {file.name}.")
 
 
-def remove_node_table(session: Session) -> None:
-    source = _source(session)
-    options = {k: v for k, v in source.options.items() if k not in ("node_column", "match_by")}
-    _use(session, source._replace(node_table=None, options=options), "Removed the node table.")
+def _try(session: Session, uploads: Sequence[Upload], at: int, said: str) -> None:
+    """If they are refused, the form is for the one that the error names, or else the one `at`."""
+    try:
+        _use(session, uploads, said)
+    except ts.InputError as error:
+        named = [k for k, upload in enumerate(uploads) if str(error).startswith(upload.file.name)]
+        session.draft = Draft.among(uploads, named[0] if named and at not in named else at)
+        session.draft.error = error
+        raise
+    session.draft = None
+    _take_stated_classes(session, uploads[at])
 
 
-def _source(session: Session) -> Source:
-    return opening.source_of(session.stored_token(), session.analyse().work)
+def remove_table(session: Session, stored_as: str) -> None:
+    uploads = session.uploads()
+    stored = [upload["file"] for upload in session.analyse().work.reading["uploads"]]
+    if stored_as in stored and len(stored) > 1:
+        gone = uploads.pop(stored.index(stored_as))
+        _try(session, uploads, 0, f"Removed the table {gone.file.name}.")
 
 
-def _use(session: Session, source: Source, said: str) -> None:
-    found = opening.read(source)
-    reading = opening.keep(session.stored_token(), found)
-    session.do(commands.use_reading, reading, found.source.features, said)
-
-
-def learn_from(session: Session, columns: Sequence[str]) -> None:
-    session.do(commands.learn_from, columns, _rejoined(session, columns))
-
-
-def _rejoined(session: Session, columns: Sequence[str]) -> Reading | None:
-    """If the work is a table of rows, its graph when they are compared by these columns."""
-    work = session.analyse().work
-    if not opening.is_rows(work) or list(columns) == work.features:
-        return None
-    if not columns:
-        raise ts.InputError("rows are joined by the columns that they learn from, so one must stay")
-    found = opening.read(_source(session)._replace(features=columns))
-    return opening.keep(session.stored_token(), found)
-
-
-def add_labels_file(session: Session, file: File, options: Mapping[str, Any]) -> None:
-    with _refusal_kept(session, Refusal("labels", file, options)):
-        labels, absent = _read_labels(session, file, options)
-    session.do(commands.add_labels, labels, file.name)
-    if absent:
-        left_out = f"Left out {counted(len(absent), 'row')} for nodes that are not in the graph"
-        session.tell(f"{session.notice} {left_out}: {first_few(absent)}")
-
-
-def take_column(session: Session, column: str, options: Mapping[str, Any]) -> None:
-    """Take labels from a column of the nodes, with the same checks as a labels file."""
-    analysis, stream = session.analyse(), io.BytesIO()
-    if column not in analysis.dataset.columns:
-        raise ts.InputError(f"the nodes no longer have the column “{column}”")
-    values = dict(zip(analysis.names.ids, analysis.dataset.columns[column], strict=True))
-    ts.write_labels(values, stream, format="csv")
-    file = File(f"the column “{column}”", stream.getvalue())
-    known = {"node_column": 1, "class_column": 2, "header": True, "match_by": "id"}
-    with _refusal_kept(session, Refusal("column", File(column, b""), options)):
-        labels, _ = _read_labels(session, file, {**options, **known})
-    others = [other for other in analysis.work.features if other != column]
-    session.do(commands.add_column_labels, labels, column, _rejoined(session, others))
-
-
-def _read_labels(
-    session: Session, file: File, options: Mapping[str, Any]
-) -> tuple[dict[str, str], list[str]]:
-    with warnings.catch_warnings(action="ignore", category=ts.AbsentNodesWarning):
-        labels = ts.read_labels(file.opened(), session.analyse().graph, **options)
-    return {str(node): name for node, name in labels.items()}, labels.absent
-
-
-def paste(session: Session, text: str, replace: bool = False, column: int | None = None) -> None:
-    """Take the good lines. The others stay on the screen, each with its reason."""
-    names = session.analyse().names
-
-    def command(work: Work) -> Change:
-        session.pasted = read_pasted(text, names, work, replace=replace, column=column)
-        return commands.add_labels(work, session.pasted.labels, "the pasted text")
-
-    session.do(command)
-    session.pastes += 1
-    if session.pasted and (refused := len(session.pasted.refused)):
-        session.tell(f"{session.notice} Refused {counted(refused, 'line')}.")
+def read_draft(session: Session, options: Mapping[str, Any]) -> None:
+    """Read the file that waits, with what the person has said and these `options`."""
+    if (draft := session.draft) is None:
+        return  # a second press, after the form has gone
+    draft.set(options)
+    upload = draft.upload
+    if draft.purpose == "graph":
+        open_file(session, upload.file, upload.options)
+    elif draft.purpose == "labels":
+        seeding.add_labels_file(session, upload.file, upload.options)
+    elif draft.purpose == "column":
+        seeding.take_column(session, upload.file.name, upload.options)
+    else:
+        uploads = [*draft.before, upload, *draft.after]
+        _try(session, uploads, len(draft.before), f"Read {upload.file.name}.")
 
 
 def delete(session: Session, token: str) -> None:
@@ -149,10 +109,59 @@ def delete(session: Session, token: str) -> None:
     session.tell("That work has been deleted.")
 
 
-# How to read a refused thing again, by its role.
-RETRIES: dict[str, Callable[[Session, File, Mapping[str, Any]], None]] = {
-    "graph": open_file,
-    "nodes": add_node_table,
-    "labels": add_labels_file,
-    "column": lambda session, column, options: take_column(session, column.name, options),
-}
+def _take_stated_classes(session: Session, upload: Upload) -> None:
+    said, taken = session.notice, session.analyse().work.class_columns
+    for column in (k for k, role in upload.roles.items() if role == "class" and k not in taken):
+        seeding.take_column(session, column, {})
+        session.tell(f"{said} {session.notice}")
+
+
+def _use(session: Session, uploads: Sequence[Upload], said: str) -> None:
+    """The ticks stay, and so do the seeds: under their new ids, and as their columns now are."""
+    before = session.analyse()
+    work = before.work
+    found = opening.read(uploads, work.features, work.by_meaning)
+    reading, renamed = opening.keep(session.stored_token(), found), _renamed(before, found.dataset)
+
+    def switch(work: Work) -> Change:
+        features = [column for column in found.features if column not in work.class_columns]
+        return commands.use_reading(work, reading, features, renamed, said)
+
+    def follow(column: str, work: Work) -> Change:
+        old = {renamed.get(k, k): known for k, known in _column(before, column).items()}
+        new = _column(Analysis(work, found.dataset), column)
+        return commands.follow_column(work, old, new) if new else Change("", {})
+
+    session.do(commands.in_turn, switch, *(partial(follow, k) for k in work.class_columns))
+
+
+def _column(analysis: Analysis, column: str) -> dict[str, Any]:
+    with suppress(ts.InputError):  # it has gone, or holds no labels now
+        return seeding.column_labels(analysis, column, {})
+    return {}
+
+
+def _renamed(before: Analysis, dataset: Dataset) -> dict[str, str]:
+    """Old id → new, where a second table turns the node "17" into "account 17", or the reverse."""
+    old, graph, names = before.graph, dataset.graph, dataset.names("")
+    if _are_the_same_rows(before.dataset, dataset):
+        return {k: new for k, new in zip(before.names.ids, names.ids, strict=True) if k != new}
+    used = set().union(*(getattr(before.work, table) for table in NODE_TABLES))
+    lost = (used - names.position_of.keys()) & before.names.position_of.keys()
+    at = before.names.position_of
+    own_ids = {k: str(cast(Any, old.nodes[at[k]])[1]) if old.kinds else k for k in lost}
+
+    def found_with(prefix: str) -> dict[str, str]:
+        return {k: prefix + own for k, own in own_ids.items() if prefix + own in names.position_of}
+
+    prefixes = [f"{kind} " for kind in graph.kinds if kind not in old.kinds]
+    by_kind = sorted(map(found_with, prefixes if graph.kinds else [""]), key=len, reverse=True)
+    return dict(ChainMap(*by_kind))  # an id that several kinds have goes with most of the seeds
+
+
+def _are_the_same_rows(old: Dataset, new: Dataset) -> bool:
+    """Perhaps under other ids."""
+    if old.rows is None or new.rows is None:
+        return False
+    shared = [title for title in old.columns if title in new.columns]
+    return bool(shared) and all(old.columns[title] == new.columns[title] for title in shared)

@@ -4,9 +4,11 @@ It knows neither where the work is kept nor what shows it.
 """
 
 import logging
+import math
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +22,9 @@ from .controls import CONTROLS
 from .listing import Place
 from .trend import Trend
 from .views import Look
-from .work import Change, Work
+from .work import NODE_TABLES, Change, Work
+
+SOUGHT = "sought"  # the choice of one class or label, by its id
 
 
 @dataclass
@@ -34,6 +38,13 @@ class Screen:
     places: dict[str, Place] = field(default_factory=dict)  # by table
     choices: dict[str, Any] = field(default_factory=dict)  # of controls that change no work
     trend: Trend = field(default_factory=Trend)
+
+    def shown(self, analysis: Analysis) -> Look:
+        """The `look`, with the class or label that the person is after."""
+        chosen = analysis.work.classes.get(self.choices.get(SOUGHT, ""))
+        names = analysis.class_names
+        label = chosen["name"] if chosen and chosen["name"] in names else next(iter(names), "")
+        return self.look._replace(label=label)
 
 
 class Labelling(ABC):
@@ -72,7 +83,7 @@ class Labelling(ABC):
         said, patch = getattr(self.update(move)[0], way)[-1]
         self.tell(f"{done}: {said}")
         # A walk goes back to the node in question, or on from it.
-        nodes = [*patch.get("seeds", ()), *patch.get("skipped", ())]
+        nodes = list({node for table in NODE_TABLES for node in patch.get(table, ())})
         if self.screen.is_walking and len(nodes) == 1:
             at = self.analyse().names.position_of.get(nodes[0])
             self.screen.selection = [at] if way == "undo" and at is not None else []
@@ -102,16 +113,23 @@ class Labelling(ABC):
         self.tell("")
 
     def label(self, graph: str, positions: Sequence[int], class_id: str) -> None:
-        self.do(commands.label, self._nodes(graph, positions), class_id)
-        self._answered(positions)
+        self._answer(commands.label, graph, positions, class_id)
 
-    def label_as(self, graph: str, positions: Sequence[int], name: str) -> None:
-        self.do(commands.label_as, self._nodes(graph, positions), name)
-        self._answered(positions)
+    def label_as(self, graph: str, positions: Sequence[int], text: str) -> None:
+        """With what was typed: the name of a class or label, or a number."""
+        if self.analyse().job == "numbers":
+            self._answer(commands.give_value, graph, positions, _number(text))
+        else:
+            self._answer(commands.label_as, graph, positions, text)
+
+    def give_no_labels(self, graph: str, positions: Sequence[int]) -> None:
+        self._answer(commands.give_no_labels, graph, positions)
+        self._go_on(positions)
 
     def label_by_key(self, graph: str, positions: Sequence[int], key: str) -> None:
-        owners = {held: class_id for class_id, held in self.analyse().work.class_keys.items()}
-        if key not in owners:
+        work = self.analyse().work
+        owners = {held: class_id for class_id, held in work.class_keys.items()}
+        if key not in owners or work.job == "numbers":
             raise ts.InputError(f"no class has the key {key}; press C to type one")
         self.label(graph, positions, owners[key])
 
@@ -120,9 +138,23 @@ class Labelling(ABC):
 
     def skip(self, graph: str, positions: Sequence[int]) -> None:
         self.do(commands.skip, *self._nodes(graph, positions))
-        self._answered(positions)
+        self._go_on(positions)
 
-    def _answered(self, positions: Iterable[int]) -> None:
+    def _answer(
+        self, command: Callable[..., Change], graph: str, positions: Sequence[int], *answer: Any
+    ) -> None:
+        """A node that may have several labels stays selected, to be given the next."""
+        nodes, analysis = self._nodes(graph, positions), self.analyse()
+        asked = [k for k, at in zip(nodes, positions, strict=True) if analysis.places[at] >= 0]
+        if not asked:
+            raise ts.InputError(
+                f"only nodes of the kind “{analysis.asked.kind}” are being labelled"
+            )
+        self.do(command, asked, *answer)
+        if analysis.job != "labels":
+            self._go_on(positions)
+
+    def _go_on(self, positions: Iterable[int]) -> None:
         if self.screen.is_walking and self.screen.selection == list(positions):
             self.screen.selection = []
 
@@ -141,11 +173,20 @@ EVENTS = {
     "label": "label",
     "labelAs": "label_as",
     "labelByKey": "label_by_key",
+    "giveNoLabels": "give_no_labels",
     "unlabel": "unlabel",
     "skip": "skip",
     "undo": "undo",
     "redo": "redo",
 }
+
+
+def _number(text: str) -> float:
+    """Only a plain number is taken, since "1,200" means one thing here and another there."""
+    with suppress(ValueError):
+        if math.isfinite(value := float(text.replace("−", "-"))):
+            return value
+    raise ts.InputError(f"“{text}” is not a plain number; write it like 1200 or -0.5")
 
 
 def cause_of(error: Exception, controls: Mapping[str, str] = CONTROLS) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .analysis import Analysis
 from .colouring import Colouring, Legend
-from .text import natural_ranks
+from .text import natural_ranks, seed_text
 
 PAGE_ROWS = 100
 NO_CLASS = ("no class", None)
@@ -90,17 +90,34 @@ def classes(title: str, labels: Sequence[Any], legend: Legend) -> Column:
 
 
 def shown_classes(title: str, colouring: Colouring, positions: Any) -> Column:
-    return classes(title, colouring.labels(positions), colouring.legend)
+    """A node of a kind that is not being classified has an empty cell."""
+    column = classes(title, colouring.labels(positions), colouring.legend)
+    is_asked = np.isin(positions, colouring.prediction.graph.rows)
+    return column._replace(cell=lambda row: column.cell(row) if is_asked[row] else None)
 
 
-def class_columns(analysis: Analysis, positions: np.ndarray) -> list[Column]:
-    """The class and confidence of these nodes, if there are classes."""
-    if (found := analysis.colouring) is None:
+def result_columns(analysis: Analysis, positions: np.ndarray) -> list[Column]:
+    """What has been found of these nodes, and then how sure that is, if anything has."""
+    if (found := analysis.colouring) is not None:
+        return [
+            shown_classes("class", found, positions),
+            shares("confidence", found.confidence[positions]),
+        ]
+    if not analysis.can_predict:
         return []
-    return [
-        shown_classes("class", found, positions),
-        shares("confidence", found.confidence[positions]),
-    ]
+    result = analysis.prediction
+    if analysis.job == "numbers":
+        value, width = (
+            analysis.spread(k)[positions] for k in (result.value, result.high - result.low)
+        )
+        return [numbers("value", value), numbers("uncertainty", width)]
+
+    def labels(row: int) -> str:
+        at = positions[row]
+        return seed_text(result[analysis.node(at)]) if analysis.places[at] >= 0 else ""
+
+    sizes = analysis.spread(result.members.sum(axis=1))[positions]
+    return [Column("labels", "text", labels, lambda: sizes)]
 
 
 def page(
@@ -143,11 +160,11 @@ def page(
     }
 
 
-def _outcome(analysis: Analysis, position: int) -> tuple[str, str | None]:
-    """What became of a node that has left a list, with a colour."""
-    if (name := analysis.seeds.get(position)) is None:
-        return "no longer listed", None
-    return name, analysis.work.colours[name]
+def _outcome(analysis: Analysis, position: int) -> tuple[str, str]:
+    """What became of a node that has left a list, with any colour that it has."""
+    if (known := analysis.seeds.get(position)) is None:
+        return "no longer listed", ""
+    return seed_text(known), analysis.work.colours.get(known, "")
 
 
 def _finite(value: float) -> float | None:

@@ -1,174 +1,224 @@
-"""From an uploaded file or a sample to a stored piece of work, and from there back to a graph."""
+"""From uploaded files or a sample to a stored piece of work, and from there back to a graph."""
 
-import io
 import secrets
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import pandas as pd
 
 import nx_treessl as ts
 
-from . import commands, store
+from . import commands, earlier, store
+from .analysis import FUNCTIONS, READERS
+from .controls import with_warnings
 from .dataset import SEED, Dataset
+from .former import as_it_was_read
+from .meaning import with_meanings
 from .memo import Memo
 from .text import loose
-from .work import ROWS, Reading, Work
+from .upgrade import FORMER_UPLOAD
+from .uploads import (
+    Call,
+    File,
+    Upload,
+    graph_call,
+    links_and_nodes,
+    needs_kinds,
+    relations,
+)
+from .work import Reading, StoredUpload, Work
 
-_TABLE_OPTIONS = ("node_column", "missing", "header", "delimiter", "decimal", "sheet", "encoding")
-_CLASS_TITLES = {"class", "label", "category", "target", "y"}
-_SAMPLE_TRUTH = "class"
 _SAMPLE_SEEDS = 2  # for each class
+_SAMPLE_VALUES = 60  # seeds in a sample of numbers, or of several labels
 
 _datasets = Memo(4)
 
 
-class File(NamedTuple):
-    name: str
-    data: bytes
-
-    def opened(self) -> io.BytesIO:
-        stream = io.BytesIO(self.data)
-        stream.name = self.name  # its extension hints at the format, and errors name it
-        return stream
-
-
-class Source(NamedTuple):
-    """All that a graph is read from."""
-
-    file: File
-    options: Mapping[str, Any]
-    node_table: File | None = None
-    features: Sequence[str] | None = None  # None: whatever is usual for such a file
-
-
 class Read(NamedTuple):
-    source: Source  # with what was found out about it
+    uploads: list[Upload]  # with what was found out about them
+    features: list[str]
     dataset: Dataset
+    warnings: Sequence[str] = ()
 
 
-def read(source: Source) -> Read:
-    """A table with no edges opens as rows, each joined to those most like it."""
-    if source.options.get("format") == ROWS:
-        return _read_rows(source)
-    try:
-        return _read_graph(source)
-    except ts.NodeTableError:
-        if "format" in source.options:
-            raise
-    return _read_rows(source)
+def read(uploads: Sequence[Upload], features: Sequence[str] = (), by_meaning: bool = False) -> Read:
+    """A table with no edges opens as rows, each joined to those most like it in `features`."""
+    found, warnings = with_warnings(_read, list(uploads), list(features), by_meaning)
+    return found._replace(warnings=warnings)
 
 
-def _read_rows(source: Source) -> Read:
-    options = table_options(source.options)
-    rows = ts.read_table(source.file.opened(), **options)
-    features = [column for column in source.features or () if column in rows.columns]
-    features = features or [column for column in rows.columns if loose(column) not in _CLASS_TITLES]
+def _read(uploads: list[Upload], features: list[str], by_meaning: bool) -> Read:
+    first, *others = uploads
+    if others and not links_and_nodes(uploads)[0]:
+        raise ts.InputError("several node tables need a table of links; remove one of them first")
+    if others:
+        return _read_graph(uploads, features)
+    holds = first.stated_holds
+    if holds != "nodes":
+        try:
+            return _read_graph([replace(first, holds="links")], features)
+        except ts.NodeTableError:
+            if holds or "format" in first.options:
+                raise
+    return _read_rows(replace(first, holds="nodes"), features, by_meaning)
+
+
+def _read_rows(upload: Upload, features: list[str], by_meaning: bool) -> Read:
+    table = upload.table().run()
+    rows, classes = table.to_pandas(), table.class_columns()
+    usable = [title for title in rows.columns if upload.roles.get(title) not in ("class", "name")]
+    features = [k for k in features if k in usable] or [k for k in usable if k not in classes]
     if not features:
         raise ts.InputError(
-            f"{source.file.name} has neither edges nor columns to compare its rows by. If it holds "
+            f"{upload.file.name} has neither edges nor columns to compare its rows by. If it holds "
             "labels, open their graph first, and then give it to “Add a labels file”"
         )
-    found = Source(source.file, options | {"format": ROWS}, None, features)
-    return Read(found, Dataset(ts.similarity_graph(rows[features]), rows))
+    return Read([upload], features, joined(rows, features, by_meaning))
 
 
-def _read_graph(source: Source) -> Read:
-    nodes = source.node_table.opened() if source.node_table else None
-    with warnings.catch_warnings(action="ignore"):  # the import report has them
-        dataset = Dataset(ts.read_graph(source.file.opened(), nodes=nodes, **source.options))
+def joined(rows: pd.DataFrame, features: Sequence[str], by_meaning: bool) -> Dataset:
+    compared = rows[list(features)]
+    return Dataset(ts.similarity_graph(with_meanings(compared) if by_meaning else compared), rows)
+
+
+def _read_graph(uploads: list[Upload], features: list[str]) -> Read:
+    links, nodes = links_and_nodes(uploads)
+    if needs_kinds(uploads) and any("kind" not in table.options for table in nodes):
+        bare = Call("from_tables", relations(links)).run()
+        uploads = [upload if upload in links else with_kind(upload, bare) for upload in uploads]
+    dataset = Dataset(graph_call(uploads).run())
     if len(dataset.names("").position_of) < len(dataset.graph):  # such as 7 and "7"
-        raise ts.InputError(f"{source.file.name}: two nodes have ids that are written alike")
-    features = [column for column in source.features or () if column in dataset.columns]
-    return Read(source._replace(features=features), dataset)
+        raise ts.InputError(f"{links[0].file.name}: two nodes have ids that are written alike")
+    return Read(uploads, features, dataset)
 
 
-def table_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name in _TABLE_OPTIONS}
+def with_kind(nodes: Upload, graph: ts.PreparedGraph) -> Upload:
+    """A node table with the kind that it matches best. Where ids are alike, its titles tell."""
+    if "kind" in nodes.options or not graph.kinds:
+        return nodes
+    table = nodes.table().run()
+
+    def fit(kind: str) -> tuple[bool, bool, bool, int]:
+        matched, word = 0, loose(str(kind))
+        with suppress(ts.InputError):
+            matched = len(table.to_pandas(graph.of_kind(kind)))
+        return matched > 0, word in loose(nodes.file.name), word in loose(table.names[0]), matched
+
+    return replace(nodes, options={**nodes.options, "kind": max(map(str, graph.kinds), key=fit)})
 
 
 def is_rows(work: Work) -> bool:
-    return not work.sample and work.reading["options"].get("format") == ROWS
+    return not work.sample and all(k["holds"] == "nodes" for k in work.reading["uploads"])
 
 
-def new_work(source: Source) -> str:
+def new_work(upload: Upload) -> str:
     """Read a file and return the token of its work. Nothing is stored if it cannot be read."""
-    found = read(source)
+    found = read([upload])
     token = store.new_folder()
-    (store.folder(token) / store.UPLOAD).write_bytes(source.file.data)
-    settings = {"reading": keep(token, found), "features": found.source.features}
-    store.create(token, Work(source.file.name, settings=settings))
+    settings = {"reading": keep(token, found), "features": found.features}
+    store.create(token, Work(upload.file.name, settings=settings))
+    if upload.file.origin:
+        earlier.remember(upload.file.origin, token)
     return token
 
 
 def keep(token: str, found: Read) -> Reading:
-    """Put a reading's graph and node table in the work's folder, beside any earlier ones."""
-    table, table_file = found.source.node_table, f"node-table-{secrets.token_hex(4)}"
-    if table:
-        (store.folder(token) / table_file).write_bytes(table.data)
-    return Reading(
-        options=dict(found.source.options),
-        node_table=table.name if table else None,
-        node_table_file=table_file if table else None,
-        graph_file=_keep_graph(token, found.dataset),
-    )
+    """Put a reading's graph and new uploads in the work's folder, beside any earlier ones."""
+    uploads = []
+    for upload in found.uploads:
+        name, data, stored_as, _ = upload.file
+        if not stored_as:
+            stored_as = f"upload-{secrets.token_hex(4)}"
+            (store.folder(token) / stored_as).write_bytes(data)
+        options = dict(upload.options)
+        uploads.append(StoredUpload(name=name, file=stored_as, holds=upload.holds, options=options))
+    graph_file = keep_graph(token, found.dataset)
+    return Reading(uploads=uploads, graph_file=graph_file, warnings=list(found.warnings))
 
 
-def _keep_graph(token: str, dataset: Dataset) -> str:
+def keep_graph(token: str, dataset: Dataset) -> str:
     path = store.folder(token) / f"{dataset.key}.treessl"
     ts.save_graph(dataset.graph, path)
     _datasets.get(path, lambda: dataset)
     return path.name
 
 
-def source_of(token: str, work: Work) -> Source:
+def uploads_of(token: str, work: Work) -> list[Upload]:
     """What a work was last read from."""
-    reading, table = work.reading, None
-    if reading["node_table"] and reading["node_table_file"]:
-        table = _stored(token, reading["node_table_file"], reading["node_table"])
-    return Source(_stored(token, store.UPLOAD, work.name), reading["options"], table, work.features)
+    return _uploads(token, work, dataset_of(token, work).graph)
+
+
+def _uploads(token: str, work: Work, graph: ts.PreparedGraph) -> list[Upload]:
+    uploads = []
+    for known in work.reading["uploads"]:
+        upload = Upload(
+            _stored(token, known["file"], known["name"]), known["holds"], known["options"]
+        )
+        is_former = known["file"] == FORMER_UPLOAD
+        uploads.append(_settled(upload, graph) if is_former else upload)
+    return uploads
+
+
+def _settled(former: Upload, graph: ts.PreparedGraph) -> Upload:
+    """It is stored anew with the next reading, which then states all its options."""
+    return replace(as_it_was_read(former, graph), file=former.file._replace(stored_as=""))
 
 
 def _stored(token: str, file: str, name: str) -> File:
-    return File(name, (store.folder(token) / Path(file).name).read_bytes())
+    return File(name, (store.folder(token) / Path(file).name).read_bytes(), file)
 
 
 def dataset_of(token: str, work: Work) -> Dataset:
     path = store.folder(token) / Path(work.reading["graph_file"]).name
 
     def load() -> Dataset:
-        rows = None
-        if is_rows(work):
-            source = source_of(token, work)
-            rows = ts.read_table(source.file.opened(), **table_options(source.options))
         # Not by its path: that would map the file, which Windows then cannot delete.
-        return Dataset(
-            ts.read_graph(_stored(token, path.name, path.name).opened()), rows, path.stem
-        )
+        graph = ts.read_graph(_stored(token, path.name, path.name).opened())
+        rows = _rows_of(graph, *_uploads(token, work, graph)) if is_rows(work) else None
+        return Dataset(graph, rows, path.stem)
 
     return _datasets.get(path, load)
 
 
+def _rows_of(graph: ts.PreparedGraph, upload: Upload) -> pd.DataFrame:
+    """The table behind a stored graph of rows, under the ids that its seeds know them by.
+
+    A later release may read the upload otherwise. The columns in the graph then have to do.
+    """
+    rows = pd.DataFrame(dict(graph.attributes))
+    with suppress(ts.InputError):
+        read_now = with_warnings(upload.table().run().to_pandas)[0]
+        if len(read_now) == len(graph):
+            lacking = {k: rows[k].to_numpy() for k in rows.columns if k not in read_now.columns}
+            rows = read_now.assign(**lacking)
+    return rows.set_axis(pd.Index(list(graph.nodes), object, name=rows.index.name))
+
+
 @cache
 def sample(name: str) -> tuple[Work, Dataset]:
-    """A sample with the true classes of a few well-chosen nodes. It is stored once it changes."""
-    dataset = Dataset(ts.prepare(ts.load_sample(name)))
-    graph, truth = dataset.graph, dataset.columns[_SAMPLE_TRUTH]
-    chosen = ts.suggest_nodes(graph, {}, _SAMPLE_SEEDS * len(set(truth)), seed=SEED)
-    labels = {str(node): str(truth[graph.position(node)]) for node in chosen}
-    tables = commands.add_labels(Work(name), labels, "").patch
-    features = [column for column in dataset.columns if column != _SAMPLE_TRUTH]
-    settings = {"class_columns": [_SAMPLE_TRUTH], "features": features}
-    classes, seeds = tables["classes"], tables["seeds"]
-    return Work(name, True, classes, seeds, settings=settings, last_class=len(classes)), dataset
+    """A sample with the true answers at a few well-chosen nodes. It is stored once it changes."""
+    G = ts.load_sample(name)
+    whole, target = ts.prepare(G), G.graph["target"]
+    job = {run.__name__: job for job, run in FUNCTIONS.items()}.get(G.graph["task"], "classes")
+    graph = next((k for k in map(whole.of_kind, whole.kinds) if target in k.attributes), whole)
+    truth = READERS[job](dict(zip(graph, graph.attributes[target], strict=True)), graph)
+    count = _SAMPLE_SEEDS * len(set(truth.values())) if job == "classes" else _SAMPLE_VALUES
+    chosen = ts.suggest_nodes(graph, {}, count, seed=SEED)
+    ids = map(str, whole.names(graph.rows[graph.positions(chosen)]))
+    seeds = dict(zip(ids, map(truth.get, chosen), strict=True))
+    features = [column for column in whole.attributes if column != target]
+    work = Work(name, True, settings={"job": job, "class_columns": [target], "features": features})
+    work = work.after(commands.add_labels(work, seeds, ""))
+    return replace(work, undo=(), revision=0), Dataset(whole)
 
 
 def store_sample(name: str) -> str:
     """The token of a new copy of a sample. Its graph is kept, in case a release changes it."""
     (work, dataset), token = sample(name), store.new_folder()
-    graph_file = _keep_graph(token, dataset)
-    reading = Reading(options={}, node_table=None, node_table_file=None, graph_file=graph_file)
+    reading = Reading(uploads=[], graph_file=keep_graph(token, dataset), warnings=[])
     store.create(token, replace(work, settings={**work.settings, "reading": reading}))
     return token

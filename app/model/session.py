@@ -1,29 +1,28 @@
 """One tab of the app: the stored work that it has open, and the actions that wait their turn."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import nx_treessl as ts
 
 from . import commands, earlier, opening, store
 from .analysis import Analysis
+from .draft import Draft
 from .labelling import Labelling, Screen, cause_of
-from .opening import File
-from .pasting import Pasted
+from .uploads import File, Upload
 from .work import Work
 
 FIRST_SAMPLE = "communities"
 
 
-class Refusal(NamedTuple):
-    """A file or a column that could not be read, and waits for other options."""
+class Refused(NamedTuple):
+    """A pasted line that was not taken."""
 
-    role: str  # a key of `FORMS`
-    file: File
-    options: Mapping[str, Any]
-    asked: tuple[str, ...] = ()  # the options that the error named
-    columns: Sequence[str] = ()  # of the file, if it is a table
+    number: int  # from 1
+    line: str
+    reason: str
 
 
 class Session(Labelling):
@@ -41,8 +40,8 @@ class Session(Labelling):
     def open(self, token: str | None, sample: str = FIRST_SAMPLE) -> None:
         """Go to stored work or, with no `token`, to a sample that is stored once it changes."""
         self.token, self.sample, self.screen, self.panel = token, sample, Screen(), "Open"
-        self.refusal: Refusal | None = None
-        self.pasted: Pasted | None = None
+        self.draft: Draft | None = None
+        self.refused_lines: list[Refused] = []
         self.pastes = 0
         self.tell("")
 
@@ -92,9 +91,13 @@ class Session(Labelling):
         if self.token and self.browser:
             earlier.remember(self.browser, self.token)
         if analysis.dataset.key != self._seen_graph:
-            self.screen.selection, self.screen.places = [], {}
+            self.screen.selection = []
         self._seen_revision, self._seen_graph = analysis.work.revision, analysis.dataset.key
         return analysis
+
+    def uploads(self) -> list[Upload]:
+        """What the work was last read from. A sample has none."""
+        return opening.uploads_of(self.token, store.load(self.token)) if self.token else []
 
     def stored_token(self) -> str:
         if self.token is None:
@@ -161,6 +164,20 @@ class Session(Labelling):
         self.do(commands.accept_groups, groups)
         self.panel, self.screen.choices["seeds"] = "Seeds", "Classes"
 
-    def drop_refusal(self) -> None:
-        self.refusal = None
+    def choose_kind(self, kind: str) -> None:
+        if kind in map(str, self.analyse().graph.kinds):
+            self.do(commands.choose_kind, kind)
+
+    @contextmanager
+    def drafting(self, draft: Draft) -> Iterator[None]:
+        """Hold on to a file if it is refused, so that it can be read again in another way."""
+        try:
+            yield
+        except ts.InputError as error:
+            self.draft, draft.error = draft, error
+            raise
+        self.draft = None
+
+    def drop_draft(self) -> None:
+        self.draft = None
         self.tell("")

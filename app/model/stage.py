@@ -17,7 +17,7 @@ def stage_data(labelling: Labelling, analysis: Analysis, sent: Sent) -> tuple[di
 
     Returns that, and what the page has once it has arrived.
     """
-    work, look = analysis.work, labelling.screen.look
+    work, look = analysis.work, labelling.screen.shown(analysis)
     focus = labelling.focus(analysis) if views.needs_focus(analysis, look) else None
     looks = repr((work.classes, work.settings, look, focus))
     paint_key = f"{analysis.dataset.key} {hash((analysis.key, looks))}"

@@ -20,11 +20,11 @@ from platformdirs import user_data_path
 
 import nx_treessl as ts
 
-from .upgrade import from_version_1
+from .upgrade import from_version_1, from_version_2
 from .work import TABLES, Change, Work
 
 VERSION = 3
-RECORD, UPLOAD = "work.json", "upload"
+RECORD = "work.json"
 
 
 class NoSuchWork(ts.InputError):
@@ -129,8 +129,18 @@ def _parsed(data: bytes) -> Work:
         raise ts.InputError("this work was saved by a later nx-treessl; upgrade to open it")
     if version == 1:
         record = from_version_1(record)
+    if version <= 2:
+        record = from_version_2(record)
     record |= {way: tuple(Change(*step) for step in record[way]) for way in ("undo", "redo")}
     record |= {table: {**record[table]} for table in TABLES}
     work = Work(**record)
-    _ = work.labels, work.class_ids, work.colours, work.reading, work.files(), work.choice()
+    _ = (
+        work.labels,
+        work.known,
+        work.class_keys,
+        work.colours,
+        work.reading,
+        work.files(),
+        work.choice(),
+    )
     return work  # whole, or one of those would have raised

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -54,3 +55,17 @@ def percent(share: float) -> str:
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return "<1%" if share < 0.5 else ">99%"
     return f"{share:.0%}"
+
+
+def number_text(value: float, digits: int = 3) -> str:
+    """With so many significant digits, but never fewer than its whole part has."""
+    if not 1 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    return f"{value:,.{max(digits, len(f'{abs(value):.0f}'))}g}"
+
+
+def seed_text(known: Any) -> str:
+    """A class, a number or a set of labels."""
+    if isinstance(known, frozenset):
+        return ", ".join(sorted(known, key=natural_key)) or "no labels"
+    return known if isinstance(known, str) else number_text(known, 12)

@@ -26,16 +26,11 @@ class Trend:
     def note(self, analysis: Analysis) -> Estimate | None:
         """Add the estimate for the work as it is now, if its method gives one."""
         found = analysis.prediction
-        if found.expected_accuracy is None or found.interval is None:
+        if not analysis.choice.method.gives_probabilities or found.expected_accuracy is None:
             return None
         latest = Estimate(len(analysis.seeds), found.expected_accuracy, *found.interval)
         # An estimate for another task says nothing of this one.
-        basis = (
-            analysis.dataset.key,
-            analysis.work.choice(),
-            analysis.features,
-            analysis.class_count,
-        )
+        basis = analysis.dataset.key, analysis.choice, analysis.basis, analysis.class_count
         earlier = self.estimates if basis == self._basis else []
         self.estimates = [*(old for old in earlier if old.seeds < latest.seeds), latest][-_KEPT:]
         self._basis = basis

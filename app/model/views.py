@@ -24,6 +24,7 @@ class Look(NamedTuple):
     tree: str = "mst"
     draws_tree: bool = False
     shades_by_tree: bool = False
+    label: str = ""  # whose probability is shown, where nodes have several
 
 
 class Unavailable(Exception):
@@ -34,9 +35,9 @@ Options = dict[str, Any]  # for `ts.draw`
 
 
 def _classes(analysis: Analysis, look: Look, focus: int | None) -> Options:
-    if analysis.class_count != 1:
+    if not analysis.has_one_class:
         return {}
-    (name,) = set(analysis.seeds.values())
+    (name,) = analysis.class_names
     likeness = analysis.likeness(name)
     return {
         "shade": likeness | dict.fromkeys(analysis.labels, max(likeness.values(), default=1)),
@@ -45,6 +46,22 @@ def _classes(analysis: Analysis, look: Look, focus: int | None) -> Options:
         "missing": NO_PATH,
         "scale": "blue",
     }
+
+
+def _values(analysis: Analysis, look: Look, focus: int | None) -> Options:
+    if not analysis.can_predict:
+        raise Unavailable("Give two nodes different values, and the others are shaded by theirs.")
+    return {}
+
+
+def _uncertainty(analysis: Analysis, look: Look, focus: int | None) -> Options:
+    return _values(analysis, look, focus) | {"shade": "uncertainty"}
+
+
+def _probability(analysis: Analysis, look: Look, focus: int | None) -> Options:
+    if not analysis.can_predict:
+        raise Unavailable("Give two nodes different labels, and the others are shaded by theirs.")
+    return {"label": look.label}
 
 
 def _confidence(analysis: Analysis, look: Look, focus: int | None) -> Options:
@@ -98,7 +115,7 @@ def _within(analysis: Analysis, values: dict[Any, float], component: int) -> Opt
 
 
 def _disagreement(analysis: Analysis, look: Look, focus: int | None) -> Options:
-    if analysis.class_count < 2:
+    if not analysis.can_predict:
         raise Unavailable("Methods can be compared once there are seeds of two classes.")
     ours, theirs = analysis.work.choice(), analysis.work.choice("rival")
     return {
@@ -123,45 +140,60 @@ class View(NamedTuple):
     follows_focus: bool = False
 
 
-VIEWS = {
-    "Classes": View(_classes, "Each node's class. With no seeds yet, its community."),
-    "Confidence": View(_confidence, "How sure the method is of each node."),
+_KERNEL = {
     "G⁺ shading": View(_kernel_diagonal, "The resistance kernel, from centre to fringe.", True),
     "G⁺ row": View(_kernel_row, "How close each node is to the selected one.", True),
-    "Disagreement": View(_disagreement, "Where two methods differ. Set both under Method."),
 }
+VIEWS = {  # by job
+    "classes": {
+        "Classes": View(_classes, "Each node's class. With no seeds yet, its community."),
+        "Confidence": View(_confidence, "How sure the method is of each node."),
+        **_KERNEL,
+        "Disagreement": View(_disagreement, "Where two methods differ. Set both under Method."),
+    },
+    "numbers": {
+        "Values": View(_values, "Each node's value, known or predicted."),
+        "Uncertainty": View(_uncertainty, "The width of each node's 90% interval."),
+        **_KERNEL,
+    },
+    "labels": {"Probability": View(_probability, "The chance of the chosen label."), **_KERNEL},
+}
+
+
+def view_name(analysis: Analysis, look: Look) -> str:
+    """The view that was asked for if the job has it, or else the job's first."""
+    return look.view if look.view in VIEWS[analysis.job] else next(iter(VIEWS[analysis.job]))
 
 
 def needs_focus(analysis: Analysis, look: Look) -> bool:
     """Whether the drawing depends on the selected node, beyond the ring around it."""
-    return VIEWS[look.view].follows_focus or len(analysis.graph) > ts.Drawing.most_nodes
+    view = VIEWS[analysis.job][view_name(analysis, look)]
+    return view.follows_focus or len(analysis.graph) > ts.Drawing.most_nodes
 
 
 def draw(analysis: Analysis, look: Look, focus: int | None) -> tuple[ts.Drawing, str]:
-    """The drawing, and a hint if it shows the classes in place of the view that was asked for."""
-    try:
-        options, hint = VIEWS[look.view].options(analysis, look, focus), ""
-    except Unavailable as reason:
-        options, hint = _classes(analysis, look, focus), str(reason)
+    """The drawing, and a hint if it could not show the view that was asked for."""
+    views, options, hint = VIEWS[analysis.job], {}, ""
+    for name in (view_name(analysis, look), next(iter(views))):
+        try:
+            options = views[name].options(analysis, look, focus)
+            break
+        except Unavailable as reason:
+            hint = hint or str(reason)
     if look.draws_tree:
         options |= {"tree": _tree(analysis, look), "tree_title": _tree_title(look)}
-    if (found := analysis.colouring) is None:
-        return draw_plainly(analysis, focus, **options), hint
-    looks: Options = {
-        "class_names": {label: name for label, (name, _) in found.legend.items()},
-        "colours": {label: colour for label, (_, colour) in found.legend.items()},
-        "hollow": analysis.graph.names(np.flatnonzero(~found.has_class)),
-        "missing": found.why_none,
-    }
-    return draw_plainly(analysis, focus, found.prediction, **looks | options), hint
+    subject = analysis.prediction if analysis.can_predict else None
+    if (found := analysis.colouring) is not None:
+        subject, options = found.prediction, found.looks | {"missing": found.why_none} | options
+    return draw_plainly(analysis, focus, subject, **options), hint
 
 
 def draw_plainly(
-    analysis: Analysis, focus: int | None, subject: ts.Prediction | None = None, **options: Any
+    analysis: Analysis, focus: int | None, subject: Any = None, **options: Any
 ) -> ts.Drawing:
     """With no `subject` it is the graph and its seeds, which needs no method."""
     return ts.draw(
-        analysis.graph if subject is None else subject,
+        analysis.asked if subject is None else subject,
         focus=None if focus is None else analysis.graph.nodes[focus],
         seeds=analysis.labels,
         names=analysis.names.all,

@@ -14,8 +14,10 @@ import nx_treessl as ts
 from .keys import assign_keys
 
 UNDO_STEPS = 100
-ROWS = "rows"  # the format of a table that has a row for each node, and no edges
-TABLES = ("classes", "seeds", "proposed", "skipped", "settings")
+# What can be found of each node → the table of the nodes where it is known.
+JOBS = {"classes": "seeds", "numbers": "values", "labels": "label_sets"}
+NODE_TABLES = (*JOBS.values(), "proposed", "skipped")
+TABLES = ("classes", *NODE_TABLES, "settings")
 
 Patch = Mapping[str, Mapping[str, Any]]  # table → key → its new value, or None to remove it
 Side = Literal["method", "rival"]  # the method in use, and the one that it is compared with
@@ -26,13 +28,19 @@ class Class(TypedDict):
     colour: str
 
 
-class Reading(TypedDict):
-    """How the uploaded file became a graph. Files are named within the work's folder."""
+class StoredUpload(TypedDict):
+    name: str  # as it was uploaded
+    file: str
+    holds: str  # "links" or "nodes"
+    options: dict[str, Any]
 
-    options: dict[str, Any]  # for `read_graph`, or with the format "rows" for `read_table`
-    node_table: str | None  # its name as uploaded
-    node_table_file: str | None
+
+class Reading(TypedDict):
+    """How the uploads became a graph. Files are named within the work's folder."""
+
+    uploads: list[StoredUpload]  # none for a sample
     graph_file: str
+    warnings: list[str]
 
 
 class Change(NamedTuple):
@@ -59,6 +67,8 @@ class Work:
     sample: bool = False
     classes: Mapping[str, Class] = field(default_factory=dict)
     seeds: Mapping[str, str] = field(default_factory=dict)  # node → class id
+    values: Mapping[str, float] = field(default_factory=dict)
+    label_sets: Mapping[str, list[str]] = field(default_factory=dict)  # node → class ids
     proposed: Mapping[str, bool] = field(default_factory=dict)  # the seeds that the app chose
     skipped: Mapping[str, bool] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -120,6 +130,19 @@ class Work:
         return {node: self.classes[key]["name"] for node, key in self.seeds.items()}
 
     @property
+    def job(self) -> str:
+        """One of `JOBS`. Each has its own seeds, and labels are classes by another name."""
+        return self.settings.get("job", "classes")
+
+    @cached_property
+    def known(self) -> Mapping[str, Any]:
+        """The job's seeds: node → a class's name, a number, or a set of names."""
+        if self.job != "labels":
+            return self.values if self.job == "numbers" else self.labels
+        names = {key: known["name"] for key, known in self.classes.items()}
+        return {k: frozenset(map(names.__getitem__, ids)) for k, ids in self.label_sets.items()}
+
+    @property
     def colours(self) -> dict[str, str]:
         """A class's name → its colour."""
         return {known["name"]: known["colour"] for known in self.classes.values()}
@@ -132,6 +155,11 @@ class Work:
     def features(self) -> list[str]:
         """The columns to learn from."""
         return self.settings.get("features", [])
+
+    @property
+    def by_meaning(self) -> bool:
+        """Whether texts are compared by a sentence model, and not by their words."""
+        return self.settings.get("by_meaning", False)
 
     @property
     def class_columns(self) -> list[str]:
@@ -155,7 +183,8 @@ class Work:
         return MethodChoice(name, defaults | self.settings.get(f"{side} {name}", {}))
 
     def files(self) -> set[str]:
-        """The graphs and node tables that this work needs, now or after any Undo or Redo."""
+        """The graphs and uploads that this work needs, now or after any Undo or Redo."""
         steps = (step.patch.get("settings", {}) for step in (*self.undo, *self.redo))
         readings = [r for settings in (self.settings, *steps) if (r := settings.get("reading"))]
-        return {r[role] for r in readings for role in ("graph_file", "node_table_file") if r[role]}
+        uploads = {upload["file"] for reading in readings for upload in reading["uploads"]}
+        return uploads | {reading["graph_file"] for reading in readings}

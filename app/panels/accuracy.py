@@ -12,17 +12,18 @@ import nx_treessl as ts
 from ..model import listing
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..model.text import counted, first_few, natural_ranks, percent
+from ..model.text import counted, first_few, natural_ranks, number_text, percent
 from ..model.trend import Estimate
 from ..ui.binding import button, current_session, remembered
 from ..ui.components import mount
-from ..ui.markup import facts, heading, note
+from ..ui.markup import facts, heading, meters, note
 from ..ui.widgets import node_table
 from .method import ALPHAS
 
 T = TypeVar("T")
 
 _QUICK_EDGES = 100_000  # a larger graph is checked only when asked
+_MOST_POINTS = 3000
 _MOST_CLASSES = 100  # in a confusion matrix
 _SWEEPS: dict[str, tuple[str, list[Any]]] = {
     "alpha": ("α", ALPHAS),
@@ -38,7 +39,7 @@ def when_wanted(
     Where that is quick, it follows the labels. Elsewhere it runs when asked, and then stays.
     """
     choices, request = current_session().screen.choices, (analysis.key, what)
-    last = f"checked {analysis.dataset.key} {what!r}"
+    last = f"checked {analysis.dataset.key} {analysis.basis} {what!r}"
     if (
         analysis.dataset.summary["pairs"] < _QUICK_EDGES
         or analysis.knows(what)
@@ -61,7 +62,7 @@ def _can_test(analysis: Analysis) -> bool:
     return len(analysis.seeds) > analysis.class_count
 
 
-def show(session: Session, analysis: Analysis) -> None:
+def of_classes(session: Session, analysis: Analysis) -> None:
     choice = analysis.work.choice()
     if not _can_test(analysis):
         return
@@ -69,10 +70,12 @@ def show(session: Session, analysis: Analysis) -> None:
     if checked is None:
         return
     (result, labels), rows = checked, {}
-    if len(analysis.seeds) < len(analysis.graph):
+    if len(analysis.seeds) < len(analysis.asked):
         by_hiding = Estimate(len(labels), result.expected_accuracy, *result.interval)
         expected = session.screen.trend.note(analysis) or by_hiding  # as the header has it
         rows["Other nodes"] = f"{percent(expected.accuracy)} should be right, {expected.likely}"
+        if analysis.is_classified and (more := analysis.prediction.method.get("new_classes")):
+            rows["New classes"] = more
     rows["Hidden seeds"] = (
         f"{percent(result.accuracy)} of {len(result.predicted):,} were predicted right"
     )
@@ -87,7 +90,7 @@ def show(session: Session, analysis: Analysis) -> None:
             listing.classes("given", [labels[node] for node in wrong], analysis.legend),
             listing.classes("predicted", list(wrong.values()), analysis.legend),
         ]
-        node_table(analysis, "mistakes", analysis.graph.positions(wrong), columns)
+        node_table(analysis, "mistakes", analysis.positions(wrong), columns)
 
 
 def _confusion(result: ts.Evaluation) -> None:
@@ -102,6 +105,57 @@ def _confusion(result: ts.Evaluation) -> None:
     mount(
         "confusion", "confusion", {"names": [names[at] for at in order], "counts": counts.tolist()}
     )
+
+
+def of_values(session: Session, analysis: Analysis) -> None:
+    """Predicted against known, which the fit has already found by hiding each value in turn."""
+    found = analysis.prediction
+    if found.typical_error is None:
+        note("There are too few values to test. Add a few more.")
+        return
+    hidden = found.hidden
+    is_inside = hidden["known"].between(hidden["low"], hidden["high"])
+    facts(
+        {
+            "Typical error": number_text(found.typical_error),
+            "R²": f"{found.expected_r2:.2f}",
+            "90% intervals": f"held {percent(is_inside.mean())} of {len(hidden):,} hidden values",
+        }
+    )
+    shown = hidden.sample(min(len(hidden), _MOST_POINTS), random_state=0)
+    names = [analysis.names[at] for at in analysis.positions(shown.index)]
+    heading("Predicted against known", "each with its own value hidden")
+
+    def axis(field: str) -> dict[str, Any]:
+        return {"field": field, "type": "quantitative", "scale": {"zero": False}, "title": field}
+
+    tips = [{"field": "node"}, *({**axis(k), "format": ",.4~r"} for k in ("known", "predicted"))]
+    same = {"x": axis("known"), "y": axis("known") | {"title": "predicted"}}
+    points = {"x": axis("known"), "y": axis("predicted"), "tooltip": tips}
+    layers = [
+        {"mark": {"type": "line", "color": "grey", "strokeWidth": 1}, "encoding": same},
+        {"mark": {"type": "circle", "opacity": 0.7}, "encoding": points},
+    ]
+    table = shown[["known", "predicted"]].assign(node=names).reset_index(drop=True)
+    st.vega_lite_chart(table, {"layer": layers, "height": 320, "padding": {"right": 24}})
+
+
+def of_labels(session: Session, analysis: Analysis) -> None:
+    choice = analysis.choice
+    if (checked := when_wanted(analysis, "evaluation", lambda: analysis.evaluate(choice))) is None:
+        return
+    result = checked[0]
+    facts(
+        {
+            "Hidden seeds": f"{percent(result.precision)} of the predicted labels were right, and "
+            f"{percent(result.recall)} of the true ones were found",
+            "Rankings": f"mean average precision {result.mean_average_precision:.2f}, where "
+            f"chance gives {result.chance:.2f}",
+        }
+    )
+    heading("Average precision", "for each label")
+    by_label = result.to_pandas()["average_precision"].dropna().head(_MOST_CLASSES)
+    meters(by_label.to_dict(), analysis.work.colours)
 
 
 def tuning(session: Session, analysis: Analysis) -> None:

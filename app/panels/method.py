@@ -15,8 +15,9 @@ from ..model.session import Session
 from ..model.views import TREES
 from ..model.work import MethodChoice, Side
 from ..ui.binding import Widget, bound, segments
-from ..ui.markup import facts, heading, note
+from ..ui.markup import heading, note
 from ..ui.widgets import node_table
+from . import attributes, labels, tables
 
 ALPHAS = [0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
 _COMPARING = "Disagreement"
@@ -41,11 +42,18 @@ _PRESETS = {
 
 def show(session: Session, analysis: Analysis) -> None:
     screen, work = session.screen, analysis.work
-    _side(session, "method", work.choice())
-    if analysis.class_count < 2:
-        note("The method applies once there are seeds of two classes.")
+    labels.job(session, analysis)
+    if analysis.job == "classes":
+        _side(session, "method", work.choice())
+    if not analysis.can_predict:
+        note("The method applies once there are two seeds that differ.")
         return
-    _what_it_learnt(analysis)
+    if finding := analysis.prediction.method.get("finding"):
+        note(f"With these seeds, {finding}.")
+    tables.diagram(analysis)
+    attributes.uses(analysis)
+    if analysis.job != "classes":
+        return
 
     def compare(is_on: bool) -> None:
         screen.look = screen.look._replace(view=_COMPARING if is_on else "Classes")
@@ -88,19 +96,10 @@ def _options(session: Session, side: Side, choice: MethodChoice) -> None:
                 show(**({"options": option.choices} if option.choices else {}))
 
 
-def _what_it_learnt(analysis: Analysis) -> None:
-    chosen = analysis.prediction.method
-    if finding := chosen.get("finding"):
-        note(f"With these seeds, {finding}.")
-    if used := chosen.get("features"):
-        heading("How the columns were used")
-        facts(used)
-
-
 def _differences(analysis: Analysis) -> None:
     sides = {"this method": analysis.work.choice(), "the other": analysis.work.choice("rival")}
     positions = np.flatnonzero(analysis.disagreement() == 1)
-    note(f"They differ on {len(positions):,} of {len(analysis.graph):,} nodes.")
+    note(f"They differ on {len(positions):,} of {len(analysis.asked):,} nodes.")
     if len(positions):
         columns = [
             listing.shown_classes(

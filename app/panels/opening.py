@@ -13,7 +13,8 @@ from ..model.session import Session
 from ..model.text import counted, first_few
 from ..ui.binding import bound, button, uploader
 from ..ui.markup import facts, heading, note, tag
-from . import attributes, labels, reading
+from ..ui.messages import cautions
+from . import attributes, labels, reading, tables
 
 _FORMATS = (
     "A table of edges or of rows (CSV, TSV, text, xlsx, Parquet), a matrix, GraphML, GEXF, GML, "
@@ -24,6 +25,7 @@ _FORMATS = (
 def show(session: Session, analysis: Analysis) -> None:
     work = analysis.work
     _graph_uploader(session)
+    labels.offer(session, analysis)
     heading("This sample" if work.sample else "How it was read")
     if work.sample:
         note(ts.SAMPLES.get(work.name, ""), " Click a node to see why it has its class.")
@@ -31,14 +33,13 @@ def show(session: Session, analysis: Analysis) -> None:
         facts(
             _rows_report(analysis) if opening.is_rows(work) else _report(analysis.dataset.summary)
         )
-        with st.expander("Read it another way", type="compact"):
-            columns = list(
-                map(str, analysis.dataset.summary.get("all_columns", analysis.dataset.columns))
-            )
-            again = partial(importing.read_again, session)
-            reading.options_form("again", "graph", work.reading["options"], columns, again)
+        cautions(work.reading["warnings"])
+        tables.show(session, analysis)
+    tables.diagram(analysis)
     attributes.show(session, analysis)
     heading("Labels")
+    if not work.sample:
+        labels.job(session, analysis)
     labels.sources(session, analysis)
     heading("Other work")
     _elsewhere(session)
@@ -61,7 +62,7 @@ def other_work(session: Session) -> None:
 
 def _graph_uploader(session: Session) -> None:
     uploader("Open your graph", lambda file: importing.open_file(session, file, {}), _FORMATS)
-    reading.refused(session, "graph")
+    reading.form(session, "graph")
 
 
 def _elsewhere(session: Session) -> None:
@@ -98,10 +99,11 @@ def _report(summary: dict[str, Any]) -> dict[str, object]:
     alone = f", of which {summary['isolated']:,} are single nodes" if summary["isolated"] else ""
     rows = {
         "Format": ", ".join(filter(None, (summary.get("format"), summary.get("encoding")))),
+        "Sheet": summary.get("sheet"),
         "Columns": ", ".join(used),
         "Edges": ", ".join([*listed, "weighted" if summary["weighted"] else "unweighted"]),
         "Direction": f"{direction} ({summary['direction']})",
-        "Kinds of node": " and ".join(summary.get("kinds", ())),
+        "Node table": summary.get("matched"),
         "Components": f"{summary['components']:,}{alone}",
         "Above the table": first_few(summary.get("skipped", ()), 3),
         "Note": summary.get("note"),

@@ -30,10 +30,10 @@ def _communities(session: Session, analysis: Analysis) -> None:
     communities, dataset = analysis.communities, analysis.dataset
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = bound(st.number_input, "count", len(communities.sizes), session.ask_for_communities)
-        count("Communities", 1, len(analysis.graph), width=150)
+        count("Communities", 1, len(analysis.asked), width=150)
         button(_ACCEPT, session.accept_communities, type="primary", size="large")
     if (best := communities.best()).has_structure:
-        counts = sorted({len(best.sizes), *best.found.method["other_counts"]})
+        counts = sorted({len(best.sizes), *best.found.other_counts})
         fit = f"Counts that fit this graph well: {', '.join(map(str, counts))}."
     else:
         fit = "This graph divides no more clearly than a random one would."
@@ -65,7 +65,7 @@ def _candidates(session: Session, analysis: Analysis) -> None:
         second("Overlap", 0.0, 1.0, step=0.05, help="The share of common neighbours needed to join")
         third("Skip top", 0, help="Pass over so many hubs")
     settings = _settings(session)
-    table = candidates(analysis.dataset, settings)
+    table = candidates(analysis.dataset, analysis.asked, settings)
     if (count := table["group"].nunique()) < settings.get("n_classes", 0):
         note(f"Only {counted(count, 'group')} found. A higher overlap finds more.")
     button(_ACCEPT, _accept_candidates, session, key="candidates", type="primary")
@@ -74,7 +74,7 @@ def _candidates(session: Session, analysis: Analysis) -> None:
         listing.numbers("overlap", table["overlap"].round(2)),
         listing.numbers("group", (table["group"] + 1).astype(float)),
     ]
-    positions = analysis.graph.positions(table.index)
+    positions = analysis.positions(table.index)
     node_table(analysis, "candidates", positions, columns, about=settings, is_list=True)
 
 
@@ -88,5 +88,5 @@ def _settings(session: Session) -> dict[str, Any]:
 def _accept_candidates(session: Session) -> None:
     """By the settings as they are now, since the click itself may have entered one."""
     analysis = session.analyse()
-    table = candidates(analysis.dataset, _settings(session))
-    session.accept_groups(candidate_groups(analysis.names, table))
+    table = candidates(analysis.dataset, analysis.asked, _settings(session))
+    session.accept_groups(candidate_groups(analysis.names, analysis.asked, table))

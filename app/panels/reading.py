@@ -1,79 +1,87 @@
-"""Forms for the options of the readers."""
+"""The form in which a person says how a file is to be read."""
 
-from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from ..model import importing
-from ..model.controls import FORMS
+from ..model.controls import FORMS, ROLES, Form
+from ..model.draft import KIND, Draft
 from ..model.session import Session
-from ..ui.binding import button, current_session
-from ..ui.markup import heading
+from ..ui.binding import bound, button
+from ..ui.components import mount
+from ..ui.markup import heading, literal, note
 
 _AUTOMATIC = "automatic"
-_USUAL = 6  # a form's first controls, which are in view unless an error asks for others
+_USUAL = 2  # a form's first controls, which are in view unless an error asks for others
+_MOST_CHOICES = 6
 
 
-def options_form(
-    key: str,
-    role: str,
-    given: Mapping[str, Any],
-    columns: Sequence[str],
-    action: Callable[[dict[str, Any]], object],
-    asked: Sequence[str] = (),
-) -> None:
-    """Controls that start at the `given` options, and a button that calls `action` with them.
+def form(session: Session, *purposes: str, job: str = "", kinds: tuple[str, ...] = ()) -> None:
+    """If a file waits to be read for one of these `purposes`, its first rows and its options."""
+    draft = session.draft
+    if draft is None or draft.purpose not in purposes:
+        return
+    for_values = {"labels": "values", "column": "value column"} if job == "numbers" else {}
+    parts = FORMS[for_values.get(draft.purpose, draft.purpose)]
+    with st.container(border=True, key="refused"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            heading(f"Say how to read {draft.upload.file.name}")
+            button("Cancel", session.drop_draft, type="tertiary")
+        for choice in draft.choices[:_MOST_CHOICES]:
+            take = importing.read_draft, session, choice.options
+            button(literal(choice.description), *take, key=repr(choice.options), width="stretch")
+        _roles(draft, parts, kinds)
+        _controls(draft, parts, kinds)
+        button("Read again", importing.read_draft, session, {}, type="primary")
 
-    If an error `asked` for some options, the others are folded away.
-    """
-    controls, key = FORMS[role], f"{key} {current_session().screen.key} {given}"
-    by_column = {f"column {title}": title for title in columns}
-    choices = {
-        name: {**(by_column if control.is_column else {}), **control.choices}
-        for name, control in controls.items()
-    }
 
-    def submit() -> None:
-        if any(f"{key} {name}" not in st.session_state for name in controls):
-            return  # a second press, after the form has gone
-        picked = {name: st.session_state[f"{key} {name}"] for name in controls}
-        chosen = {name: text for name, text in picked.items() if text not in (_AUTOMATIC, None)}
-        action({name: choices[name].get(text, text) for name, text in chosen.items()})
+def _roles(draft: Draft, parts: Form, kinds: tuple[str, ...]) -> None:
+    preview = draft.preview()
+    if not (preview.titles and parts.roles):
+        return
+    known = [*kinds, *draft.upload.options.get("kinds", {}).values()]
+
+    def column(title: str) -> dict[str, object]:
+        options = {"": _AUTOMATIC} | {role: ROLES[role] for role in parts.roles}
+        if parts.takes_kinds:
+            options |= {KIND + kind: f"id of the kind “{kind}”" for kind in (*known, title)}
+        role = draft.role_of(title)
+        return {"title": title, "role": role, "options": list(({role: role} | options).items())}
+
+    note("Choose a role over any column that needs one.")
+    mount("roles", "roles", {"columns": list(map(column, preview.titles)), "rows": preview.rows})
+
+
+def _controls(draft: Draft, parts: Form, kinds: tuple[str, ...]) -> None:
+    preview = draft.preview()
+    found = {"sheet": preview.sheets, "kind": kinds, "edge_kind": preview.titles}
+    unneeded = {name for name in ("sheet", "kind") if not found[name]}
+    unneeded |= {"weight", "node_kind"} if preview.titles else set()  # a table has roles for these
+    unneeded -= {"weight"} if draft.upload.options.get("weight", "") is None else set()
+    names = [name for name in parts.controls if name not in unneeded]
 
     def show(names: list[str]) -> None:
         pair = st.columns(min(len(names), 2), gap="xsmall")
         for at, name in enumerate(names):
-            control, value = controls[name], given.get(name, _AUTOMATIC)
-            shown = next((text for text, known in choices[name].items() if known == value), value)
-            listed = list(dict.fromkeys([_AUTOMATIC, *choices[name], shown]))
-            pair[at % 2].selectbox(
-                control.title,
-                listed,
-                listed.index(shown),
-                key=f"{key} {name}",
-                accept_new_options=control.is_column or control.takes_text,
+            control, value = parts.controls[name], draft.upload.options.get(name, _AUTOMATIC)
+            choices = {text: text for text in found.get(name, ())} | dict(control.choices)
+            shown = next((text for text, known in choices.items() if known == value), value)
+            box = bound(
+                pair[at % 2].selectbox, f"option {name}", shown, partial(pick, name, choices)
             )
+            listed = list(dict.fromkeys([_AUTOMATIC, *choices, shown]))
+            box(control.title, listed, accept_new_options=control.takes_text)
 
-    with st.container():
-        first = [name for name in asked if name in controls] or list(controls)[:_USUAL]
-        show(first)
-        if others := [name for name in controls if name not in first]:
-            with st.expander("More options", type="compact"):
-                show(others)
-        button("Read again", submit, key=key, type="primary")
+    def pick(name: str, choices: dict[str, object], text: str) -> None:
+        if text == _AUTOMATIC:
+            draft.unset(name)
+        else:
+            draft.set({name: choices.get(text, text)})
 
-
-def refused(session: Session, *roles: str) -> None:
-    """If such a thing was refused, a form to read it again."""
-    refusal = session.refusal
-    if refusal is None or refusal.role not in roles:
-        return
-    role, file, options, asked, columns = refusal
-    with st.container(border=True, key="refused"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            heading(f"Say how to read {file.name}")
-            button("Cancel", session.drop_refusal, type="tertiary")
-        retry = partial(importing.RETRIES[role], session, file)
-        options_form(f"refused {file.name}", role, options, columns, retry, asked)
+    asked = [name for name in names if draft.error and name in draft.error.options]
+    first = [name for name in names if name in ("sheet", *asked)] if asked else names[:_USUAL]
+    show(first)
+    if others := [name for name in names if name not in first]:
+        with st.expander("More options", type="compact"):
+            show(others)

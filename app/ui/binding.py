@@ -15,8 +15,8 @@ import streamlit as st
 
 import nx_treessl as ts
 
-from ..model.opening import File
 from ..model.session import Session
+from ..model.uploads import File
 
 Widget = Callable[..., Any]
 
@@ -70,6 +70,9 @@ def segments(label: str, options: Iterable[str], default: str, **looks: Any) -> 
 
 def sections(key: str, titles: list[str]) -> str:
     """A row of sub-tabs, and the one that is open."""
+    choices = current_session().screen.choices
+    if choices.get(key) not in titles:  # it may be one of another job's
+        choices[key] = titles[0]
     return str(remembered(segments, key, titles[0])(key, titles, width="stretch"))
 
 

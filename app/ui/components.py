@@ -20,6 +20,8 @@ _SCRIPTS = (
     "classes.js",
     "table.js",
     "confusion.js",
+    "roles.js",
+    "kinds.js",
     "page.js",
     "streamlit.js",
 )

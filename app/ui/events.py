@@ -34,6 +34,8 @@ _EVENTS: dict[str, Callable[..., object]] = {
     "recolour": _command(commands.recolour_class),
     "merge": _command(commands.merge_classes),
     "remove": _command(commands.remove_class),
+    "kind": Session.choose_kind,
+    "setRole": lambda session, *role: session.draft and session.draft.set_role(*role),
     "press": lambda _, key: binding.press(key),
     "choose": _choose,
     "sort": _in_table(Place.sort),

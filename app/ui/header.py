@@ -4,7 +4,7 @@ import streamlit as st
 
 from ..model.analysis import Analysis
 from ..model.session import Session
-from ..model.text import counted, percent
+from ..model.text import counted, number_text, percent
 from .binding import button
 from .markup import tag
 
@@ -17,8 +17,11 @@ def title(analysis: Analysis | None) -> None:
     work, summary = analysis.work, analysis.dataset.summary
     facts = [counted(summary["nodes"], "node"), counted(summary["pairs"], "edge")]
     seeds = counted(len(analysis.seeds), "seed")
-    classes = counted(analysis.class_count, "class", "classes")
-    facts.append(f"{seeds} in {classes}" if analysis.seeds else "no seeds")
+    if analysis.job != "numbers":
+        noun = ("class", "classes") if analysis.job == "classes" else ("label",)
+        seeds += f" in {counted(analysis.class_count, *noun)}"
+    facts.append(seeds if analysis.seeds else "no seeds")
+    facts += [f"labelling “{analysis.asked.kind}”"] * (analysis.asked is not analysis.graph)
     name = tag("b", work.name + " (sample)" * work.sample, title=work.name)
     lines = tag("div", brand, name), tag("small", " · ".join(facts))
     st.html(tag("div.title", *lines), width="stretch")
@@ -26,17 +29,30 @@ def title(analysis: Analysis | None) -> None:
 
 def standing(session: Session, analysis: Analysis) -> None:
     """The communities and their count, or else the accuracy to expect."""
-    if not analysis.seeds:
+    if analysis.job != "classes":
+        _figure(*_other_job(analysis))
+    elif not analysis.seeds:
         _community_count(session, analysis)
-    elif analysis.class_count == 1:
+    elif analysis.has_one_class:
         _figure("One class", "add a second to classify")
-    elif len(analysis.seeds) == len(analysis.graph):
+    elif len(analysis.seeds) == len(analysis.asked):
         _figure("Every node is labelled", "see Check for disputed ones")
     elif estimate := session.screen.trend.note(analysis):
         _trend(session)
-        _figure(f"{percent(estimate.accuracy)} expected accuracy", estimate.likely)
+        more = analysis.prediction.method.get("new_classes")
+        detail = estimate.likely + ", and more classes may come" * bool(more)
+        _figure(f"{percent(estimate.accuracy)} expected accuracy", detail)
     else:
-        _figure(analysis.work.choice().method.title, "see Check for its accuracy")
+        _figure(analysis.choice.method.title, "see Check for its accuracy")
+
+
+def _other_job(analysis: Analysis) -> tuple[str, str]:
+    title = "A number for each node" if analysis.job == "numbers" else "Several labels"
+    if not analysis.can_predict:
+        return title, "it needs two seeds that differ"
+    if analysis.job == "numbers" and (error := analysis.prediction.typical_error) is not None:
+        return f"{number_text(error)} typical error", f"R² of {analysis.prediction.expected_r2:.2f}"
+    return title, "see Check for the accuracy"
 
 
 def _figure(main: str, detail: str) -> None:

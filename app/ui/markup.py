@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..model.text import shortened
+from ..model.text import percent, shortened
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -31,9 +31,14 @@ def swatch(colour: str | None) -> Html:
     return tag("i.swatch.dot", style=f"--colour: {colour}") if colour else tag("i.swatch.hollow")
 
 
-def bar(share: float, colour: str | None = None) -> Html:
-    fill = f"--share: {share:.1%}" + (f"; --colour: {colour}" if colour else "")
-    return tag("i.meter", style=fill)
+def meters(shares: Mapping[str, float], colours: Mapping[str, str]) -> None:
+    """A bar for each class, in its colour."""
+
+    def row(name: str, share: float) -> Html:
+        bar = tag("i.meter", style=f"--share: {share:.1%}; --colour: {colours.get(name, 'grey')}")
+        return Html(tag("span", name) + bar + tag("output", percent(share)))
+
+    st.html(tag("div.scores", *(row(*pair) for pair in shares.items())))
 
 
 def heading(text: str, aside: str = "") -> None:

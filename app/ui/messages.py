@@ -1,7 +1,7 @@
 """Errors, notices and progress."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,10 +17,17 @@ _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.2
 
 
 def problem(cause: str) -> None:
-    # A cause may start with a file's name, whose case must stay.
-    first = cause.partition(" ")[0]
-    text = cause[:1].upper() + cause[1:] if first.isalpha() else cause
-    st.html(tag("div.problem", text, role="alert"))
+    st.html(tag("div.problem", _as_sentence(cause), role="alert"))
+
+
+def cautions(warnings: Sequence[str]) -> None:
+    if warnings:
+        st.html(tag("div.caution", *(tag("div", _as_sentence(text)) for text in warnings)))
+
+
+def _as_sentence(text: str) -> str:
+    """It may start with a file's name, whose case must stay."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
 
 
 def status(session: Session) -> None:

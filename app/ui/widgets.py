@@ -5,6 +5,7 @@ from typing import Any
 
 from ..model import listing
 from ..model.analysis import Analysis
+from ..model.labelling import SOUGHT
 from ..model.listing import Column, Place
 from .binding import current_session
 from .components import mount
@@ -18,15 +19,18 @@ def node_table(
     *,
     about: object = None,
     is_list: bool = False,
-    sorted_by: str | None = None,
+    sorted_by: str = "",
 ) -> None:
     """A sortable table in which a click on a row selects that node.
 
     The table goes back to its top when what it is `about` changes. One that `is_list` to work
     through takes the height that its panel has left, and a click on it keeps the panel open.
+    `sorted_by` is a column's title, after a minus sign if the order is falling.
     """
     screen = current_session().screen
-    place = screen.places.setdefault(key, Place(about, sorted_by))
+    key = f"{key} {analysis.job}"
+    about = analysis.dataset.key, analysis.asked.kind, about
+    place = screen.places.setdefault(key, Place(about, sorted_by.lstrip("-"), sorted_by[:1] == "-"))
     if place.about != about:
         place.about = about
         place.search(place.query if is_list else "")
@@ -57,3 +61,9 @@ def dropdown(label: str, options: Mapping[str, str], choice: str = "") -> str:
     data = {"label": label, "choice": choice, "options": list(options.items())}
     mount("dropdown", label, data | {"chosen": choices[choice]})
     return choices[choice]
+
+
+def sought(analysis: Analysis, label: str) -> str:
+    """The name of the one class or label that the person is after, and a list to choose it from."""
+    names = {analysis.work.class_ids[name]: name for name in analysis.class_names}
+    return names[dropdown(label, names, SOUGHT)]

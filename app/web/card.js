@@ -1,6 +1,12 @@
 // The selected nodes, and the means to label them: a button, its number key, or a typed name.
 /* global Combobox, KINDS, abbreviations, button, element, outbox, swatch, widgets */
 
+const WORDS = {
+  classes: { label: "Class", placeholder: "Type a class, old or new", remove: "Remove label" },
+  numbers: { label: "Value", placeholder: "Type its value", remove: "Remove value" },
+  labels: { label: "Label", placeholder: "Type a label to add", remove: "Forget" },
+};
+
 function folded(text) {
   return text
     .normalize("NFKD")
@@ -26,30 +32,30 @@ class Card {
   constructor() {
     this.head = element("div", { className: "node-card" });
     this.buttons = element("div", { className: "chips" });
-    this.box = new Combobox("Class", (text) => this.offer(text));
+    this.box = new Combobox(
+      "Class",
+      (text) => this.offer(text),
+      (text) => this.answer("labelAs", text),
+    );
     this.extras = element("div", { className: "extras" });
     const row = element("div", { className: "row" }, this.box.root, this.extras);
+    this.picker = element("div", { className: "picker" }, this.buttons, row);
     this.attributes = element("dl", { className: "facts attributes" });
-    this.root = element(
-      "div",
-      { className: "card" },
-      this.head,
-      element("div", { className: "picker" }, this.buttons, row),
-      this.attributes,
-    );
+    this.root = element("div", { className: "card" }, this.head, this.picker, this.attributes);
     this.shown = {};
   }
 
   update(data) {
     const { positions, title, aside, verdict, attributes, isWalking } = (this.data = data);
-    const { buttons, classes, given, hasLabel } = data;
+    const { job, buttons, classes, given, hasLabel, isAsked } = data;
     if (this.changes("head", title, aside, verdict, isWalking)) this.showHead(data);
     // The same buttons are left alone, so that they keep the focus.
-    if (this.changes("buttons", buttons, given, hasLabel, isWalking)) this.showButtons(data);
+    if (this.changes("buttons", job, classes.length, buttons, given, hasLabel, isWalking))
+      this.showButtons(data);
     if (this.changes("attributes", positions, attributes)) this.showAttributes(attributes ?? []);
-    this.box.input.placeholder = classes.length
-      ? "Type a class, old or new"
-      : "Type the name of a class";
+    const { label, placeholder } = WORDS[job];
+    Object.assign(this.box.input, { placeholder, ariaLabel: label });
+    this.picker.hidden = Boolean(positions.length) && !isAsked;
     this.root.hidden = !positions.length;
     widgets.get("stage")?.showSelection();
   }
@@ -69,7 +75,7 @@ class Card {
     );
   }
 
-  showButtons({ buttons, classes, given, hasLabel, isWalking }) {
+  showButtons({ job, buttons, classes, given, hasLabel, isWalking }) {
     const short = abbreviations(classes.map(({ name }) => name));
     const chips = buttons.map(({ id, name, colour, key }) =>
       element(
@@ -87,8 +93,12 @@ class Card {
     );
     this.buttons.replaceChildren(...chips);
     this.extras.replaceChildren();
-    if (hasLabel) this.extras.append(button("Remove label", () => this.answer("unlabel")));
-    if (isWalking) this.extras.append(keyedButton("Skip", "S", () => this.answer("skip")));
+    const add = (extra) => this.extras.append(extra);
+    if (hasLabel) add(button(WORDS[job].remove, () => this.answer("unlabel")));
+    else if (job === "labels") add(button("None", () => this.answer("giveNoLabels")));
+    if (isWalking && job === "labels" && hasLabel)
+      add(keyedButton("Next", "N", () => outbox.move("walk")));
+    else if (isWalking) add(keyedButton("Skip", "S", () => this.answer("skip")));
   }
 
   showAttributes(attributes) {
@@ -102,15 +112,21 @@ class Card {
 
   /** Enter takes the first offer, which is the text as typed. Any other has to be chosen. */
   offer(typed) {
+    if (this.data.job === "numbers") return;
     const text = typed.replace(/\s+/g, " ").normalize();
     const same = this.data.classes.find(({ name }) => name === text);
     const content = ({ name, colour }) => [swatch("dot", colour), name];
     const offers = classesLike(this.data.classes, text)
       .filter((known) => known !== same)
-      .map((known) => ({ content: content(known), take: () => this.answer("label", known.id) }));
+      .map((known) => ({
+        content: content(known),
+        take: () => this.answer("labelAs", known.name),
+      }));
     if (text)
       offers.unshift({
-        content: same ? content(same) : [`New class “${text}”`],
+        content: same
+          ? content(same)
+          : [`New ${WORDS[this.data.job].label.toLowerCase()} “${text}”`],
         take: () => this.answer("labelAs", text),
       });
     this.box.offer(offers, "", text ? 0 : -1);
@@ -127,11 +143,18 @@ class Card {
     return this.root.isConnected && !this.root.closest(".waiting");
   }
 
+  /** On a walk an answer leads to the next node, unless this one may have more labels. */
   answer(name, ...values) {
     const { target } = this;
-    if (target)
-      outbox[target.isWalking ? "move" : "send"](name, target.graph, target.positions, ...values);
-    return Boolean(target);
+    if (!target) return false;
+    const stays = name === "unlabel" || (target.job === "labels" && name.startsWith("label"));
+    outbox[target.isWalking && !stays ? "move" : "send"](
+      name,
+      target.graph,
+      target.positions,
+      ...values,
+    );
+    return true;
   }
 
   /** What is typed must reach the box even if the card has yet to appear. */
@@ -140,18 +163,22 @@ class Card {
       this.waiting ??= document.body.appendChild(element("div", { className: "waiting" }));
       this.waiting.append(this.root);
     }
-    this.root.hidden = false;
+    this.root.hidden = this.picker.hidden = false;
     this.box.clear();
     this.box.input.focus();
   }
 
   /** Whether the key is one of ours. */
   press(key) {
-    const isComing = !outbox.isCurrent(this.data);
+    const canType = this.target || !outbox.isCurrent(this.data);
+    if (this.data.job === "numbers" && /^[-.\d]$/.test(key)) {
+      if (canType) this.startTyping();
+      return false; // the key goes on into the box
+    }
     if (/^\d$/.test(key)) this.answer("labelByKey", key);
     else if (key === "s" && this.target?.isWalking) this.answer("skip");
     else if (key === "delete") this.answer("unlabel");
-    else if (key === "c" && (isComing || this.target)) this.startTyping();
+    else if (key === "c" && canType) this.startTyping();
     else return false;
     return true;
   }

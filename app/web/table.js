@@ -13,16 +13,16 @@ function numberText(value) {
 
 const CELLS = {
   text: (text) => [text],
-  number: (value) => [value !== null && numberText(value)],
-  share: (value) =>
-    value === null
-      ? []
-      : [element("i", { className: "meter", style: `--share: ${100 * value}%` }), value.toFixed(2)],
+  number: (value) => [numberText(value)],
+  share: (value) => [
+    element("i", { className: "meter", style: `--share: ${100 * value}%` }),
+    value.toFixed(2),
+  ],
   class: ([name, colour], short) => [
     element(
       "span",
       { title: name },
-      swatch(colour ? "dot" : "hollow", colour),
+      colour !== "" && swatch(colour ? "dot" : "hollow", colour),
       short.get(name) ?? name,
     ),
   ],
@@ -119,7 +119,11 @@ class Table {
   row({ position, cells, excerpt, outcome }, at) {
     const { columns } = this.data;
     const content = (kind, cell) =>
-      kind === "choice" ? [this.choice(position, cell)] : CELLS[kind](cell, this.short);
+      cell === null
+        ? []
+        : kind === "choice"
+          ? [this.choice(position, cell)]
+          : CELLS[kind](cell, this.short);
     const parts = cells.map((cell, column) => {
       const { kind } = columns[column];
       return element("td", { className: kind }, ...content(kind, cell));

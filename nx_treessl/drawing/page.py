@@ -20,15 +20,17 @@ from ..runtime.checks import check_choice
 from ..runtime.errors import InputError
 from .assets import asset, script
 from .geometry import MOST_NODES, drawn_part, edges_within, geometry, geometry_key
-from .paint import SCALES, by_class, by_value, shade_values
+from .paint import SCALES, by_class, by_kind, by_value, other_kinds
+from .shades import RESULTS, shades_of
 
 
 def draw(
     subject: Any,
     *,
     shade: Any = None,
+    label: Hashable = None,
     title: str = "",
-    scale: str = "grey",
+    scale: str | None = None,
     ends: Sequence[str] | None = None,
     missing: str = "",
     tree: Any = None,
@@ -40,22 +42,31 @@ def draw(
     colours: Mapping[Any, str] | None = None,
     class_names: Mapping[Any, str] | None = None,
 ) -> "Drawing":
-    """Draw a prediction, or a bare graph. Needs the ``app`` extra.
+    """Draw a result, or a bare graph. Needs the ``app`` extra.
 
     Nodes are coloured by class, seeds are diamonds, and nodes with no class are hollow. Every
     node is drawn, up to 200,000; more edges and names appear as you zoom in. A click on the
     legend isolates a class, and **Save picture** gives SVG or PNG.
 
+    A result of `regress` is shaded by value, and one of `classify_multilabel` by one label's
+    probability. Where a result is for one kind of node, the other kinds are small squares. A bare
+    graph with kinds is coloured by kind.
+
     Parameters
     ----------
-    subject : Prediction, or any graph
+    subject : a result, or any graph
         What to draw.
-    shade : mapping, pandas Series or array, optional
-        Colour by these numbers instead, such as ``kernel_diagonal(G)``.
+    shade : mapping, pandas Series, array or "uncertainty", optional
+        Colour by these numbers instead, such as ``kernel_diagonal(G)``. The uncertainty of a value
+        is the width of its interval, and that of a class is 1 − its confidence.
+    label : class, optional
+        Colour by the probability of this label or class. With several labels for each node, the
+        default is the commonest.
     title : str
         What the numbers are, for the legend.
     scale : {"grey", "blue", "flag"}
-        Light grey to black; yellow to dark blue; or grey for 0 and orange for 1.
+        Light grey to black; yellow to dark blue; or grey for 0 and orange for 1. The default is
+        grey for numbers that you give, and blue for a result's own.
     ends : two texts, optional
         What low and high numbers mean, such as ``("centre", "fringe")``.
     missing : str
@@ -71,7 +82,8 @@ def draw(
     hollow : iterable of nodes
         Nodes to draw as if they had no class.
     names : sequence of str, optional
-        What to call each node, in the graph's order. The default is its display name or its id.
+        What to call each node, in the order of the whole graph. The default is its display name
+        or its id.
     colours : mapping, optional
         Class → ``#rrggbb``, in place of `class_colours`.
     class_names : mapping, optional
@@ -82,40 +94,62 @@ def draw(
     Drawing
         It shows itself in a notebook, and can be saved.
 
+    See Also
+    --------
+    layout : The places of the nodes, for a drawing of your own.
+    write_prediction : A file for Gephi or Cytoscape, with the same colours.
+
     Examples
     --------
     >>> prediction = ts.classify(nx.karate_club_graph(), {0: "Mr. Hi", 33: "Officer"})
     >>> ts.draw(prediction).save("karate.html")
     """
-    check_choice("scale", scale, SCALES)
-    prediction = subject if isinstance(subject, Prediction) else None
-    graph = convert(subject) if prediction is None else prediction.graph
-    if not len(graph) or (prediction is not None and len(prediction) != len(graph)):
+    if scale is not None:
+        check_choice("scale", scale, SCALES)
+    is_result = isinstance(subject, RESULTS)
+    asked = subject.graph if is_result else convert(subject)
+    graph = asked.whole
+    if not len(asked) or (is_result and len(subject) != len(asked)):
         raise InputError("there is nothing to draw: the graph is empty, or only partly predicted")
     if names is not None and len(names := tuple(names)) != len(graph):
         raise InputError(f"names has {len(names):,} entries, for {len(graph):,} nodes")
-    if seeds is not None or prediction is None:
-        marked = graph.positions(() if seeds is None else seeds)
+    if seeds is None and is_result:
+        marked = asked.rows[subject.is_seed]
     else:
-        marked = np.flatnonzero(prediction.is_seed)
-    ringed = None if focus is None else graph.position(focus)
+        marked = _positions(asked, () if seeds is None else seeds)
+    ringed = None if focus is None else int(_positions(asked, [focus])[0])
     part = drawn_part(graph, marked, ringed)
     paint: dict[str, Any] = {
         "seeds": np.flatnonzero(np.isin(part, marked)).tolist(),
         "seedCount": len(marked),
         "focus": None if ringed is None else int(np.searchsorted(part, ringed)),
     }
-    if prediction is not None:
+    if len(asked) < len(graph):
+        paint |= other_kinds(asked, part)
+    if isinstance(subject, Prediction):
         looks = colours or {}, class_names or {}, missing or "no path to a seed"
-        paint |= by_class(prediction, part, graph.positions(hollow), *looks)
-    if shade is not None:
-        values = shade_values(graph, shade)
-        paint["shading"] = by_value(values, part, scale, title, ends, missing or "no value")
+        paint |= by_class(subject, part, _positions(asked, hollow), *looks)
+    elif asked.kinds:
+        paint |= by_kind(graph, part)
+    if shades := shades_of(subject, asked, shade, label):
+        stated: dict[str, Any] = {"scale": scale, "title": title or None, "ends": ends}
+        shades = shades._replace(**{k: value for k, value in stated.items() if value is not None})
+        paint["shading"] = by_value(shades, asked, part, missing or "no value")
     if tree is not None:
         tree = convert(tree)
         same = part if tree.nodes is graph.nodes else tree.positions(graph.names(part))
         paint |= {"tree": edges_within(tree, same).ravel().tolist(), "treeTitle": tree_title}
     return Drawing(graph, part, names, paint)
+
+
+def _positions(asked: PreparedGraph, nodes: Iterable[Hashable]) -> np.ndarray:
+    """Their places in the whole graph. A plain id is of the kind that is `asked` about."""
+    if asked.whole is asked:
+        return asked.positions(nodes)
+    places = ((node, asked.find(node)) for node in nodes)
+    return np.array(
+        [asked.whole.position(k) if at is None else asked.rows[at] for k, at in places], int
+    )
 
 
 class Drawing:

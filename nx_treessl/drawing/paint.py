@@ -1,7 +1,8 @@
 """The colours on a canvas, by class or by a number, and what the legend says of them."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..colours import class_colours
 from ..graph import PreparedGraph
 from ..prediction import Prediction
 from ..runtime.errors import InputError
+from .shades import Shades
 
 # Each scale's stops on light paper and on dark. The high end stands out on both.
 SCALES = {
@@ -20,6 +22,7 @@ SCALES = {
     ),
     "flag": (["#c9cdd3", "#d55e00"], ["#484b52", "#ff8a3d"]),
 }
+_KIND_COLOURS = ("#a9adb4", "#b9a58c", "#6f747c", "#94a896", "#a794ab", "#8a7660")
 _LEVELS = 64
 _LOG_RATIO = 20  # past it, an even scale would leave nearly every node pale
 _MANY, _TRIMMED = 200, 0.02  # of so many values, this share at each end may fall off the scale
@@ -34,43 +37,52 @@ def by_class(
     missing: str,
 ) -> dict[str, Any]:
     """Each node's class, numbered from 1 so that 0 can stand for none."""
-    classes, number = prediction.classes, prediction.class_index + 1
+    classes, graph = prediction.classes, prediction.graph
+    number, sure = np.zeros((2, len(graph.whole)), int)
+    number[graph.rows], sure[graph.rows] = prediction.class_index + 1, 100 * prediction.confidence
     number[hollow] = 0
     usual = zip(classes, class_colours(len(classes)), strict=True)
     return {
         "classes": [missing, *(str(class_names.get(k, k)) for k in classes)],
         "palette": [None, *(_checked(colours.get(k, colour)) for k, colour in usual)],
-        "counts": np.bincount(number, minlength=len(classes) + 1).tolist(),
+        "counts": np.bincount(number[graph.rows], minlength=len(classes) + 1).tolist(),
         "classOf": number[part].tolist(),
-        "percentSure": (100 * np.asarray(prediction.confidence)[part]).astype(int).tolist(),
+        "percentSure": sure[part].tolist(),
     }
 
 
-def shade_values(graph: PreparedGraph, shade: Any) -> np.ndarray:
-    """The numbers of `shade` in the graph's order, with NaN where it has none."""
-    try:
-        if hasattr(shade, "keys"):
-            by_node: Mapping[Hashable, Any] = dict(shade.items())
-            return np.array([by_node.get(node, np.nan) for node in graph.nodes], float)
-        if np.shape(shade) == (len(graph),):
-            return np.asarray(shade, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"shade must hold numbers: {error}") from None
-    raise InputError("shade must be a mapping of node → number, or a number for each node")
+def by_kind(graph: PreparedGraph, part: np.ndarray) -> dict[str, Any]:
+    """The kinds of node, in the place of classes."""
+    return {
+        "classes": ["", *map(str, graph.kinds)],
+        "palette": [None, *class_colours(len(graph.kinds))],
+        "counts": [0, *graph.kinds.values()],
+        "classOf": (np.asarray(graph.kind_index)[part] + 1).tolist(),
+    }
+
+
+def other_kinds(graph: PreparedGraph, part: np.ndarray) -> dict[str, Any]:
+    """The kinds that `graph` is not of, in quiet colours, numbered from 1 so that 0 is its own."""
+    kinds = graph.whole.kinds
+    is_other = np.array([kind != graph.kind for kind in kinds])
+    others = [(str(kind), count) for kind, count in kinds.items() if kind != graph.kind]
+    return {
+        "otherKinds": [
+            {"name": name, "count": count, "colour": colour}
+            for (name, count), colour in zip(others, cycle(_KIND_COLOURS))
+        ],
+        "kindOf": (is_other * is_other.cumsum())[np.asarray(graph.whole.kind_index)[part]].tolist(),
+    }
 
 
 def by_value(
-    values: np.ndarray,
-    part: np.ndarray,
-    scale: str,
-    title: str,
-    ends: Sequence[str] | None,
-    missing: str,
+    shades: Shades, graph: PreparedGraph, part: np.ndarray, missing: str
 ) -> dict[str, Any]:
     """Each node's level on a scale, numbered from 1 so that 0 can stand for no value.
 
     The scale and the counts are those of all the nodes, whichever `part` is drawn.
     """
+    values, scale, title, ends = shades
     if ends is not None and (isinstance(ends, str) or len(ends) != 2):
         raise InputError(f"ends must be two texts, for the low end and the high, not {ends!r}")
     has_value = np.isfinite(values)
@@ -82,8 +94,8 @@ def by_value(
     level *= (_LEVELS - 1) / ((stretch(high) - stretch(low)) or 1)
     levels = np.where(has_value, level.round() + 1, 0).astype(int)
     numbers = (
-        f"{'≤ ' if low > known.min() else ''}{low:.3g}",
-        f"{'≥ ' if high < known.max() else ''}{high:.3g}",
+        f"{'≤ ' if low > known.min() else ''}{_as_text(low)}",
+        f"{'≥ ' if high < known.max() else ''}{_as_text(high)}",
     )
     if scale == "flag":
         texts = list(ends or ("no", "yes"))
@@ -97,10 +109,16 @@ def by_value(
         "isFlag": scale == "flag",
         "ramps": [_ramp(stops) for stops in SCALES[scale]],
         "levels": levels[part].tolist(),
-        "counts": np.bincount(np.minimum(levels, 2), minlength=3).tolist(),  # none, lowest, higher
-        "values": [f"{value:.3g}" for value in values[part].tolist()],
+        "counts": [
+            int(np.sum(is_it)) for is_it in (~has_value[graph.rows], levels == 1, levels > 1)
+        ],
+        "values": list(map(_as_text, values[part].tolist())),
         "missing": missing,
     }
+
+
+def _as_text(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
 def _range(known: np.ndarray, scale: str) -> tuple[float, float]:

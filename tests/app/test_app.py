@@ -36,7 +36,7 @@ def test_from_a_file_to_an_export(person, club):
     assert "undirected (no edge is listed both ways)" in person.text
     assert list(person.legend.values()) == [20, 20, 20, 2]
     person.press("Read it another way")
-    person.choose("Weight", "column year")
+    person.select("Role of year", "weight")
     person.press("Read again")
     assert "weight: year" in person.text
     person.press("More")
@@ -128,7 +128,8 @@ def test_attributes_are_shown_and_learnt_from(person, club):
     person.go("Method")
     assert "How the columns were used" in person.text
     person.go("Open")
-    person.press("Remove table")
+    person.page.get_by_role("button", name="Remove").last.click()
+    person.settle()
     assert "p7" in person.canvas("scene.names")
 
 

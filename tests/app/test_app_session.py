@@ -1,20 +1,25 @@
 """Whole jobs in the app's model, with no browser."""
 
-import io
-import runpy
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from app_model import attempt, downloaded, labels, opened, paint, read_again, run_script
 
 import nx_treessl as ts
-from nx_treessl.app.model import commands, exports, importing, listing, opening, views
+from nx_treessl.app.model import (
+    commands,
+    exports,
+    importing,
+    listing,
+    opening,
+    seeding,
+)
 from nx_treessl.app.model.memo import Memo
-from nx_treessl.app.model.opening import File
 from nx_treessl.app.model.session import Session
-from nx_treessl.app.model.views import Look
+from nx_treessl.app.model.uploads import File
 
 SEEDS = "p0,red\np1,red\np20,green\np21,green\np40,blue\np41,blue"
 PEOPLE = "id,full_name,age,team\n" + "".join(
@@ -24,39 +29,6 @@ PEOPLE = "id,full_name,age,team\n" + "".join(
 pytestmark = pytest.mark.usefixtures("home")
 
 
-def opened(text, name="graph.csv", **options):
-    session = Session()
-    Path(name).write_text(text)
-    importing.open_file(session, File(name, text.encode()), options)
-    session.show()
-    return session
-
-
-def attempt(session, action, *args):
-    """What the page would say is wrong."""
-    session.post(action, session, *args)
-    session.run_posted()
-    return session.problem
-
-
-def labels(session):
-    return session.analyse().work.labels
-
-
-def paint(session, focus=None, **look):
-    return views.draw(session.analyse(), Look(**look), focus)[0].paint
-
-
-def downloaded(session, export, *args):
-    export(session, *args)
-    return pd.read_csv(io.BytesIO(session.downloads.popitem()[1].data), index_col="node")
-
-
-def run_script(session):
-    Path("script.py").write_text(exports.script(session.analyse()))
-    return runpy.run_path("script.py")
-
-
 @pytest.fixture
 def session(club):
     return opened(club.read_text(), "club.csv")
@@ -64,7 +36,7 @@ def session(club):
 
 @pytest.fixture
 def labelled(session):
-    importing.paste(session, SEEDS)
+    seeding.paste(session, SEEDS)
     return session
 
 
@@ -99,7 +71,7 @@ def test_small_components_are_set_apart_whatever_the_count_and_become_no_classes
 
 def test_each_new_label_gives_what_a_fresh_call_does(labelled):
     assert labelled.analyse().prediction["x"] is None
-    importing.paste(labelled, "x,red")
+    seeding.paste(labelled, "x,red")
     labelled.do(commands.rename_class, labelled.analyse().work.class_ids["red"], "ash")
     analysis = labelled.analyse()
     assert analysis.prediction == ts.classify(analysis.graph, analysis.labels, seed=0)
@@ -128,7 +100,7 @@ def test_a_walk_goes_on_after_each_answer_and_back_after_undo(labelled):
 def test_a_walk_leaves_a_component_of_which_the_person_knows_nothing(here):
     G = nx.disjoint_union(nx.barbell_graph(20, 0), nx.cycle_graph(20))
     session = opened(nx.to_pandas_edgelist(G).to_csv(index=False))
-    importing.paste(session, "0,a\n39,b")
+    seeding.paste(session, "0,a\n39,b")
     session.walk()
     is_apart = []
     for _ in range(4):
@@ -140,7 +112,7 @@ def test_a_walk_leaves_a_component_of_which_the_person_knows_nothing(here):
 
 def test_a_walk_ends_when_no_node_is_left(here):
     session = opened("source,target\na,b\n")
-    importing.paste(session, "a,x\nb,y")
+    seeding.paste(session, "a,x\nb,y")
     session.walk()
     assert session.selected(session.show()) == []
     assert session.notice == "Every node is labelled or skipped."
@@ -148,7 +120,7 @@ def test_a_walk_ends_when_no_node_is_left(here):
 
 def test_a_page_that_shows_an_earlier_reading_cannot_label_the_wrong_node(labelled):
     graph = labelled.analyse().dataset.key
-    importing.read_again(labelled, {"source": "target", "target": "source"})
+    read_again(labelled, {"source": "target", "target": "source"})
     assert "choose the node again" in attempt(labelled, Session.label_as, graph, [3], "red")
 
 
@@ -185,21 +157,21 @@ def test_pasted_lines_are_each_taken_or_listed_with_a_reason(labelled):
         "p1,red,,": None,
     }
     before = labels(labelled)
-    importing.paste(labelled, "\n".join(lines))
+    seeding.paste(labelled, "\n".join(lines))
     assert labels(labelled) == before | {"p3": "Watch", "p7": "green"}
-    refused = {line: reason for _, line, reason in labelled.pasted.refused}
+    refused = {line: reason for _, line, reason in labelled.refused_lines}
     assert list(refused) == [line for line, reason in lines.items() if reason]
     assert all(lines[line] in reason for line, reason in refused.items())
 
-    importing.paste(labelled, "p0,blue\np6,sure,red", replace=True, column=3)
-    importing.paste(labelled, "p0,blue", replace=True)
-    importing.paste(labelled, "Id,Label,Class\np10,Ten,green")
+    seeding.paste(labelled, "p0,blue\np6,sure,red", replace=True, column=3)
+    seeding.paste(labelled, "p0,blue", replace=True)
+    seeding.paste(labelled, "Id,Label,Class\np10,Ten,green")
     assert labels(labelled).items() >= {"p0": "blue", "p6": "red", "p10": "green"}.items()
 
 
 def test_a_pasted_name_may_hold_the_delimiter(here):
     session = opened('source,target\n"Snow, Jon",Sam Tarly\n1,-1\n')
-    importing.paste(session, 'Snow, Jon, Watch\nsam tarly Watch\n-1,"a, b"\n+1,c')
+    seeding.paste(session, 'Snow, Jon, Watch\nsam tarly Watch\n-1,"a, b"\n+1,c')
     assert labels(session) == {"Snow, Jon": "Watch", "Sam Tarly": "Watch", "-1": "a, b"}
 
 
@@ -219,13 +191,13 @@ def test_search_forgives_case_punctuation_and_accents(here):
 
 def test_a_node_table_names_the_nodes_and_can_be_learnt_from_and_removed(labelled):
     Path("people.csv").write_text(PEOPLE)
-    importing.add_node_table(labelled, File("people.csv", PEOPLE.encode()), {})
-    importing.learn_from(labelled, ["age"])
+    importing.add_table(labelled, File("people.csv", PEOPLE.encode()), "nodes")
+    seeding.learn_from(labelled, ["age"])
     analysis = labelled.analyse()
     assert analysis.names.nodes(analysis.names.search("person no7")) == [("p7", "Person-Nº7")]
     assert list(analysis.prediction.method["features"]) == ["age"]
     assert run_script(labelled)["prediction"] == analysis.prediction
-    importing.remove_node_table(labelled)
+    importing.remove_table(labelled, labelled.analyse().work.reading["uploads"][1]["file"])
     assert (labelled.analyse().dataset.columns, len(labels(labelled))) == ({}, 6)
     labelled.undo()
     assert labelled.analyse().features == ["age"]
@@ -237,15 +209,16 @@ def test_a_table_with_no_edges_opens_as_rows_and_never_learns_from_its_classes(h
     rows["width"] += np.arange(60) // 30 * 10
     rows["species"] = [("small", "large")[v // 30] if v % 10 == 0 else None for v in range(60)]
     session = opened(rows.rename(index="r{}".format).rename_axis("id").to_csv())
-    assert session.analyse().features == ["width", "height", "species"]
-    importing.take_column(session, "species", {})
+    assert session.analyse().features == ["width", "height"]
+    assert session.analyse().dataset.label_columns == {"species": 6}
+    seeding.take_column(session, "species", {})
     monkeypatch.setattr(opening, "_datasets", Memo(4))  # as after a restart
     analysis = session.analyse()
     assert analysis.features == list(analysis.graph.attributes) == ["width", "height"]
     assert list(analysis.dataset.columns) == ["width", "height", "species"]
     assert list(analysis.prediction.values()) == ["small"] * 30 + ["large"] * 30
     assert run_script(session)["prediction"] == analysis.prediction
-    assert "one must stay" in attempt(session, importing.learn_from, [])
+    assert "one must stay" in attempt(session, seeding.learn_from, [])
 
 
 def test_labels_given_as_the_graph_are_sent_to_their_own_control(labelled):
@@ -259,8 +232,8 @@ def test_a_column_of_names_is_not_taken_for_classes(here):
     rows = "".join(f"{v},{v + 1}\n" for v in range(300))
     session = opened(f"source,target\n{rows}")
     table = "id,mail\n" + "".join(f"{v},m{v}\n" for v in range(301))
-    importing.add_node_table(session, File("nodes.csv", table.encode()), {})
-    assert attempt(session, importing.take_column, "mail", {})
+    importing.add_table(session, File("nodes.csv", table.encode()), "nodes")
+    assert attempt(session, seeding.take_column, "mail", {})
     assert not labels(session)
 
 
@@ -277,7 +250,7 @@ def test_a_file_in_doubt_is_read_right_or_names_a_control(labelled, text, contro
     if problem := attempt(labelled, importing.open_file, file, {}):
         assert control in problem
         assert "=" not in problem
-        assert (labelled.token, labelled.refusal.file) == (token, file)
+        assert (labelled.token, labelled.draft.upload.file) == (token, file)
     else:
         assert len(labelled.analyse().graph) == size
     importing.open_file(labelled, file, options)
@@ -286,33 +259,36 @@ def test_a_file_in_doubt_is_read_right_or_names_a_control(labelled, text, contro
 
 def test_a_refused_labels_file_names_a_control_and_offers_its_columns(session):
     file = File("labels.csv", b"node,first,second\np0,a,c\np20,b,d\np1,a,c\np21,b,d\n")
-    assert "“Class column”" in attempt(session, importing.add_labels_file, file, {})
-    assert list(session.refusal.columns) == ["node", "first", "second"]
-    importing.add_labels_file(session, file, {"class_column": "second"})
-    assert (labels(session)["p20"], session.refusal) == ("d", None)
+    assert "the role “class”" in attempt(session, seeding.add_labels_file, file, {})
+    assert list(session.draft.preview().titles) == ["node", "first", "second"]
+    session.draft.set_role("second", "class")
+    importing.read_draft(session, {})
+    assert (labels(session)["p20"], session.draft) == ("d", None)
 
 
 def test_seeds_outlive_a_reading_that_lacks_their_nodes(here):
     session = opened("source,target,other\na,b,c\nb,d,a\n")
-    importing.paste(session, "a,x\nd,y")
-    importing.read_again(session, {"source": "source", "target": "other"})
+    seeding.paste(session, "a,x\nd,y")
+    read_again(session, {"source": "source", "target": "other"})
     assert session.analyse().labels == {"a": "x"}
     assert downloaded(session, exports.seeds)["class"].to_dict() == {"a": "x", "d": "y"}
 
 
 def test_one_class_gives_a_ranking(session):
-    importing.paste(session, "p0,spam\np1,spam")
+    seeding.paste(session, "p0,spam\np1,spam")
     assert paint(session)["shading"]["title"] == "Likeness to “spam”"
-    ranked = downloaded(session, exports.review_list, "spam").index
+    ranked = downloaded(session, exports.review_list).index
     assert set(ranked[:18]) == {f"p{v}" for v in range(2, 20)}
     assert list(run_script(session)["likeness"]) == list(ranked)
 
 
 def test_exports_hold_scores_and_a_review_list(labelled):
-    table = downloaded(labelled, exports.classes, "csv", True)
+    table = downloaded(labelled, exports.result, "csv", True)
     assert table.filter(regex="red|green|blue").loc["p5"].sum() == pytest.approx(1, abs=1e-4)
-    review = downloaded(labelled, exports.review_list, "green")
-    assert list(review.columns) == ["name", "probability", "expected_precision"]
+    labelled.screen.choices["sought"] = labelled.analyse().work.class_ids["green"]
+    review = downloaded(labelled, exports.review_list)
+    assert list(review.columns) == ["probability", "expected_precision", "likeliest_to_be"]
+    assert set(review["likeliest_to_be"]) == {"green"}
     assert set(review.index[:18]) == {f"p{v}" for v in range(22, 40)}
 
 
@@ -341,11 +317,11 @@ def test_the_trend_follows_the_seeds_and_starts_over_with_another_task(labelled)
         return [estimate.seeds for estimate in labelled.screen.trend.estimates]
 
     assert counts() == [6]
-    importing.paste(labelled, "p2,red")
+    seeding.paste(labelled, "p2,red")
     assert counts() == [6, 7]
     labelled.undo()
     assert counts() == [6]
-    importing.paste(labelled, "x,new")
+    seeding.paste(labelled, "x,new")
     assert counts() == [7]
 
 
@@ -383,7 +359,7 @@ def test_a_list_that_is_ranked_anew_at_every_step_shows_each_row_once(path):
 def test_texts_are_searched_after_names(here):
     session = opened("source,target\nrefund,b\nb,c\n")
     table = "id,text\nrefund,nothing to see in this one\nb,Please send me a Refund today\nc,\n"
-    importing.add_node_table(session, File("texts.csv", table.encode()), {})
+    importing.add_table(session, File("texts.csv", table.encode()), "nodes")
     analysis = session.analyse()
     assert (analysis.search("refund"), analysis.search("today, please")) == ([0, 1], [1])
     assert analysis.excerpt(1) == "Please send me a Refund today"

@@ -7,16 +7,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from app_model import read_again
 
 import nx_treessl as ts
 from nx_treessl.app.model import commands, earlier, importing, opening, store
 from nx_treessl.app.model.commands import Node
-from nx_treessl.app.model.opening import File
 from nx_treessl.app.model.session import Session
+from nx_treessl.app.model.uploads import File, Upload
 
 TOKEN = "1" * 32
-EDGES = File("ties.csv", b"source,target\na,b\nb,c\n")
+EDGES = Upload(File("ties.csv", b"source,target\na,b\nb,c\n"), "", {})
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -25,9 +27,13 @@ def stored(version, /, **changes):
     """A session on a copy of the work that is kept from a released format."""
     shutil.copytree(Path(__file__).parents[1] / "stored" / f"work-{version}", store.folder(TOKEN))
     if changes:
-        record = store.folder(TOKEN) / "work.json"
-        record.write_text(json.dumps(json.loads(record.read_text()) | changes))
+        rewrite(**changes)
     return on(TOKEN)
+
+
+def rewrite(**changes):
+    record = store.folder(TOKEN) / "work.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | changes))
 
 
 def on(token):
@@ -50,7 +56,7 @@ def test_format_1_opens_whole():
     session.undo()
     assert (store.load(TOKEN).labels, list(store.load(TOKEN).class_ids)) == ({"Ada": "x"}, ["x"])
     session.redo()
-    importing.read_again(session, {"weight": None})
+    read_again(session, {"weight": None})
     again = session.analyse()
     assert (again.work.labels, again.names.all) == (work.labels, analysis.names.all)
     assert not again.dataset.summary["weighted"]
@@ -79,6 +85,43 @@ def test_format_2_opens_whole():
     assert (session.analyse().labels, session.analyse().dataset.columns) == ({}, {})
 
 
+def test_format_3_opens_whole():
+    session = stored(3)
+    analysis = session.analyse()
+    work = analysis.work
+    assert (analysis.graph.kinds, analysis.asked.kind) == ({"person": 4, "club": 2}, "person")
+    assert (work.job, work.features, work.class_keys) == ("labels", ["age"], {"2": "2", "3": "3"})
+    assert analysis.labels == {"Ada": {"y", "z"}, "Cy": set(), "Di": {"y"}}
+    assert (work.labels, work.values) == ({"person Di": "y"}, {"person Bo": 1.5})
+    assert len(analysis.prediction) == 4
+    for _ in work.undo:
+        session.undo()
+    assert (session.analyse().labels, list(session.analyse().graph)) == (
+        {},
+        ["Ada", "Bo", "Cy", "Di"],
+    )
+
+
+@pytest.mark.parametrize("ids", [["1043", "77", "5", "912"], [0, 1, 2, 3]])
+def test_rows_in_format_2_keep_their_ids_and_their_seeds(ids):
+    """Those releases took such numbers for ids, and gave an empty row no number."""
+    rows = pd.DataFrame({"width": [0.1, 0.2, 5.1, 5.3]}, ids)
+    lines = rows.assign(height=1.5).to_csv(index=ids[0] != 0, index_label="customer").splitlines()
+    reading = {"options": {"format": "rows"}, "node_table": None, "graph_file": "rows.treessl"}
+    settings = {"reading": reading, "features": ["width"]}
+    stored(2)
+    (store.folder(TOKEN) / "upload").write_text("\n".join([*lines[:2], ",", *lines[2:]]))
+    ts.save_graph(ts.similarity_graph(rows, 1), store.folder(TOKEN) / "rows.treessl")
+    rewrite(settings=settings, seeds={str(ids[0]): "1", str(ids[2]): "2"}, proposed={})
+    session = on(TOKEN)
+    assert (list(session.analyse().graph), list(session.analyse().dataset.columns)) == (
+        ids,
+        ["width", "height"],
+    )
+    read_again(session, {})
+    assert sorted(session.analyse().seeds) == [0, 2]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -99,7 +142,7 @@ def test_work_that_cannot_be_read_is_left_as_it_is(changes, cause):
 
 
 def test_no_label_is_lost_to_another_tab_or_another_process():
-    token = opening.new_work(opening.Source(EDGES, {}))
+    token = opening.new_work(EDGES)
     script = (
         "from nx_treessl.app.model import commands, store\n"
         "print(flush=True)\n"
@@ -119,7 +162,7 @@ def test_no_label_is_lost_to_another_tab_or_another_process():
 
 
 def test_a_stale_tab_cannot_undo_what_it_has_not_seen():
-    token = opening.new_work(opening.Source(EDGES, {}))
+    token = opening.new_work(EDGES)
     first, second = on(token), on(token)
     first.do(commands.label_as, [Node("a", "a")], "x")
     second.do(commands.label_as, [Node("b", "b")], "y")
@@ -130,7 +173,7 @@ def test_a_stale_tab_cannot_undo_what_it_has_not_seen():
 
 @pytest.mark.parametrize("cut", [32, 20, 0])
 def test_deleted_work_and_a_cut_address_no_longer_exist(home, cut):
-    token = opening.new_work(opening.Source(EDGES, {}))
+    token = opening.new_work(EDGES)
     store.delete(token)
     store.delete(token)
     session = Session()
@@ -152,16 +195,16 @@ def test_a_sample_is_stored_only_once_it_changes(home):
 
 
 def test_files_are_kept_for_as_long_as_undo_can_need_them():
-    session = on(opening.new_work(opening.Source(EDGES, {})))
-    importing.add_node_table(session, File("people.csv", b"id,age\na,1\nb,2\nc,3\n"), {})
+    session = on(opening.new_work(EDGES))
+    importing.add_table(session, File("people.csv", b"id,age\na,1\nb,2\nc,3\n"), "nodes")
     session.undo()
-    assert len(list(store.folder(session.token).glob("[gn]*"))) == 3
+    assert len(list(store.folder(session.token).glob("[gu]*"))) == 4
     session.do(commands.skip, Node("a", "a"))
-    assert len(list(store.folder(session.token).glob("[gn]*"))) == 1
+    assert len(list(store.folder(session.token).glob("[gu]*"))) == 2
 
 
 def test_a_browser_lists_only_its_own_work():
-    mine, gone, theirs = (opening.new_work(opening.Source(EDGES, {})) for _ in range(3))
+    mine, gone, theirs = (opening.new_work(EDGES) for _ in range(3))
     for browser, token in [("me", mine), ("me", gone), ("them", theirs)]:
         earlier.remember(browser, token)
     store.delete(gone)

@@ -141,20 +141,20 @@ def test_a_refusal_is_in_view_and_names_a_control(labelled):
 
     labelled.go("Open")
     labelled.press("Read it another way")
-    labelled.choose("Source column", "column year")
+    labelled.select("Role of year", "source")
     labelled.choose("Table layout", "a matrix")
     labelled.press("Read again")
     assert problem().startswith("club.csv: ")
     Path("two.csv").write_text("node,first,second\np2,a,mid\np22,b,top\np3,a,mid\np23,b,top\n")
     labelled.upload("Add a labels file", "two.csv")
-    assert "“Class column”" in problem()
-    labelled.choose("Class column", "column second")
+    assert "the role “class”" in problem()
+    labelled.select("Role of second", "class")
     labelled.press("Read again", within=".st-key-refused")
     assert len(labelled.stored_seeds()) == 8
     Path("bad.csv").write_text("source,target,weight\na,b,strong\n")
     labelled.upload("Open your graph", "bad.csv")
     assert problem().startswith("bad.csv: line 2: edge ('a', 'b') has weight 'strong'")
-    labelled.choose("Weight", "no weights")
+    labelled.select("Role of weight", "ignore")
     labelled.press("Read again", within=".st-key-refused")
     assert "2 nodes" in labelled.text
 

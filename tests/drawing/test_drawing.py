@@ -94,3 +94,37 @@ def test_past_the_limit_a_stated_part_holds_the_seeds_and_the_focus(monkeypatch)
     )
     assert set(map(str, G[1999])) <= set(names)
     assert sum(drawing.paint["counts"]) == 2000
+
+
+def test_the_legend_of_a_part_counts_every_node(monkeypatch):
+    monkeypatch.setattr(geometry, "MOST_NODES", 100)
+    shade = [0] * 300 + [1] * 150 + [np.nan] * 50
+    paint = ts.draw(nx.path_graph(500), shade=shade, scale="flag").paint
+    assert (paint["shading"]["counts"], len(paint["shading"]["levels"])) == ([50, 300, 150], 100)
+
+
+def test_values_are_shaded_by_value_or_by_uncertainty():
+    found = ts.regress(nx.path_graph(9), {0: 0.0, 1: 1000.0, 7: 7000.0, 8: 8000.0}, seed=0)
+    by_value = ts.draw(found).paint
+    assert (by_value["shading"]["ends"], by_value["seeds"]) == (["0", "8,000"], [0, 1, 7, 8])
+    levels = ts.draw(found, shade="uncertainty").paint["shading"]["levels"]
+    assert levels[0] == 1 < levels[2] <= levels[4]
+
+
+def test_one_label_is_shaded_by_its_probability():
+    G = nx.barbell_graph(5, 0)
+    found = ts.classify_multilabel(G, {0: ["a", "c"], 1: ["a"], 8: ["b", "c"], 9: ["b"]}, seed=0)
+    for result in (found, ts.classify(G, {0: "a", 9: "b"}, seed=0)):
+        levels = ts.draw(result, label="b").paint["shading"]["levels"]
+        assert levels[0] <= levels[2] < levels[7] <= levels[9]
+        with pytest.raises(ts.InputError, match="not one of the labels"):
+            ts.draw(result, label="z")
+
+
+def test_other_kinds_are_set_apart_and_not_counted_as_unclassified():
+    used = pd.DataFrame({"account": [1, 2, 3, 4], "device": [1, 1, 2, 2]})
+    G = ts.from_tables({"used": used})
+    assert ts.draw(G).paint["classes"][1:] == ["account", "device"]
+    paint = ts.draw(ts.classify(G, {1: "a", 4: "b"}, kind="account"), focus=2).paint
+    assert (paint["counts"], paint["kindOf"]) == ([0, 2, 2], [0, 0, 0, 0, 1, 1])
+    assert (paint["otherKinds"][0]["name"], paint["focus"], paint["seeds"]) == ("device", 1, [0, 3])

@@ -101,6 +101,7 @@ export class Figure {
       const [middle, outline] = [y - 4, { stroke: colour, width: 1.5 }];
       if (shape === "dot") pen.dots([x + 5, middle, 5], { fill: colour });
       if (shape === "hollow") pen.dots([x + 5, middle, 4.2], outline);
+      if (shape === "square") pen.rectangle(x + 1, middle - 4, 8, 8, { fill: colour });
       if (shape === "diamond") pen.diamond(x + 5, middle, 5, outline);
       if (shape === "line") pen.lines([x, middle, x + 11, middle], outline);
       write(lines, shape === "none" ? x : x + LINE, TYPE);

@@ -8,7 +8,7 @@ const NUMBERS_AS_NUMBERS = new Intl.Collator("en", { numeric: true });
 
 /** Entries {shape, name, colour, count}, with the `most` largest classes; and a scale, if there is one. */
 export function legendOf(scene, theme, most) {
-  const { shading, classes, palette, counts, seedCount, tree, treeTitle } = scene.paint;
+  const { shading, classes, palette, counts, otherKinds, seedCount, tree, treeTitle } = scene.paint;
   const entries = [];
   let scale = null;
   if (shading) {
@@ -47,6 +47,7 @@ export function legendOf(scene, theme, most) {
       });
     if (none.count) entries.push({ ...none, shape: "hollow", colour: HOLLOW_COLOUR });
   }
+  for (const kind of otherKinds ?? []) entries.push({ ...kind, shape: "square" });
   if (seedCount)
     entries.push({ shape: "diamond", name: "seed", colour: theme.ink, count: seedCount });
   if (tree) entries.push({ shape: "line", name: treeTitle, colour: TREE_COLOUR });

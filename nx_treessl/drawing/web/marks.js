@@ -6,6 +6,7 @@ const MOST_EDGES = 30_000; // more would be a grey wash, and slow
 const MOST_LEAVING = 2000; // edges that run out of the view, and so tell little
 const MOST_DIAMONDS = 3000;
 const FADED = 0.22; // the opacity of nodes outside an isolated class
+const SQUARE = 0.7; // half the side of a node of another kind, in radii
 export const TREE_COLOUR = "#d55e00";
 export const HOLLOW_COLOUR = "#7f9cc4"; // tinted, so that it is on no grey scale
 
@@ -73,6 +74,11 @@ export function drawNodes(pen, scene, { view, nodes, seeds }, theme) {
     byColour.set(colour, []);
   for (const node of nodes) {
     const colour = colourOf(node);
+    if (scene.otherKind(node) && !scene.isFaded(node)) {
+      const [[x, y], half] = [scene.pixel(node, view), SQUARE * scene.radius(node, view)];
+      pen.rectangle(x - half, y - half, 2 * half, 2 * half, { fill: colour });
+      continue;
+    }
     if (!byColour.has(colour)) byColour.set(colour, []);
     (scene.isFaded(node) ? faded : byColour.get(colour)).push(
       ...scene.pixel(node, view),

@@ -35,7 +35,13 @@ export class Scene {
   }
 
   isFaded(node) {
-    return this.isolatedClass >= 0 && this.paint.classOf[node] !== this.isolatedClass;
+    if (this.isolatedClass < 0) return false;
+    return this.paint.classOf[node] !== this.isolatedClass || Boolean(this.otherKind(node));
+  }
+
+  /** A node's {name, colour}, if it is not of the kind that the result is for. */
+  otherKind(node) {
+    return this.paint.otherKinds?.[this.paint.kindOf[node] - 1];
   }
 
   get focus() {
@@ -45,17 +51,22 @@ export class Scene {
   /** A function from a node to its colour, or to null if it is hollow. */
   colouring(theme) {
     const { shading, palette, classOf } = this.paint;
-    if (!shading) return classOf ? (node) => palette[classOf[node]] : () => theme.plain;
-    const ramp = [null, ...shading.ramps[Number(theme.isDark)]];
-    return (node) => ramp[shading.levels[node]];
+    const [colours, index] = shading
+      ? [[null, ...shading.ramps[Number(theme.isDark)]], shading.levels]
+      : [palette, classOf];
+    if (!index) return (node) => this.otherKind(node)?.colour ?? theme.plain;
+    return (node) => colours[index[node]] ?? this.otherKind(node)?.colour ?? null;
   }
 
   /** A node's name, and what its colour stands for. */
   describe(node) {
     const { classes, classOf, percentSure, shading } = this.paint;
     const lines = [this.names[node]];
-    if (classes && (classOf[node] || !shading)) {
-      const basis = this.seeds.has(node) ? ", a seed" : `, confidence ${percentSure[node]}%`;
+    const kind = this.otherKind(node);
+    if (kind && !shading?.levels[node]) return [...lines, kind.name];
+    if (!kind && classes && (classOf[node] || !shading)) {
+      const sure = percentSure ? `, confidence ${percentSure[node]}%` : "";
+      const basis = this.seeds.has(node) ? ", a seed" : sure;
       lines.push(classes[classOf[node]] + (classOf[node] ? basis : ""));
     }
     if (!shading) return lines;
