@@ -130,7 +130,7 @@ def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.nd
 
     def compute() -> tuple[np.ndarray, np.ndarray]:
         links, component = views.sharp, graph.component
-        values, vectors = subspace_iteration(_normalized(links), random_start(graph, count))
+        values, vectors = subspace_iteration(normalized(links), random_start(graph, count))
         # What a whole component shares says nothing about the places within it.
         degrees = links.degrees[:, 0].astype(np.float64)
         root, volumes = np.sqrt(degrees), np.bincount(component, degrees)
@@ -143,10 +143,10 @@ def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.nd
 
 def count_smooth_directions(graph: PreparedGraph) -> float:
     """How many are about as smooth as the smoothest, for a small part of the eigenvectors' cost."""
-    return count_leading(_normalized(views_of(graph).sharp), random_start(graph, _PROBES))
+    return count_leading(normalized(views_of(graph).sharp), random_start(graph, _PROBES))
 
 
-def _normalized(links: Links) -> Operator:
+def normalized(links: Links) -> Operator:
     """D^-½ W D^-½, with padded degrees."""
     scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
 
