@@ -8,15 +8,19 @@ nav:
       - A few labels: index.md
       - Node attributes: attributes.md
       - Rows with no graph: rows.md
+      - Text by its meaning: text.md
+      - Several tables: kinds.md
       - No labels: communities.md
       - A rare class: rare-class.md
       - A number for each node: numbers.md
       - Several labels for each node: several-labels.md
+      - A daily job: daily-job.md
   - Interfaces:
       - The app: app.md
       - Notebooks: notebooks.md
       - The command line: command-line.md
       - Files and limits: files.md
+      - Stored formats: formats.md
       - The NetworkX backend: backend.md
       - Large graphs: scale.md
       - API reference: api.md
