@@ -263,7 +263,7 @@ def _read_table(
 def _read_document(
     file: Source, kind: str, options: Options, directed: bool | None
 ) -> PreparedGraph:
-    usable = ["format", "encoding", "weight", "edge_kind", "missing", "ignore_case"]
+    usable = ["format", "encoding", "weight", "edge_kind"]
     usable += ["bipartite"] * (kind in _MATRIX_READERS or not options.bipartite)
     with file.errors_prefixed():
         unused = [name for name in options.given() if name not in usable]

@@ -1,1 +1,0 @@
-from ..tables.options import Options as Options
