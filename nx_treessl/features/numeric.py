@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from .matrices import NARROW, WIDE, canonical, dense, sampled
 
 _MOST_DENSITY_OF_WORDS = 0.4
+_COMMON_WORD = 10  # it may come so many times as often in a row as any rare one
 _MOSTLY_FLAGS = 0.75
 _COMPARABLE = 5  # columns are in one unit if the widest range is within this of a narrow one
 _SKEWED = 2.0
@@ -184,12 +185,13 @@ def _word_columns(values: Any, profile: _Profile, usable: np.ndarray) -> np.ndar
     is_rare &= sp.issparse(values) | ~(profile.lowest < 0)
     if not is_rare.any():
         return is_rare
-    commonest = np.nan_to_num(profile.highest[is_rare]).max()
-    is_like_them = ~(profile.lowest < 0) & (profile.highest <= commonest)
-    are_flags = usable & profile.is_flag
-    if profile.is_flag[is_rare].all():
-        is_like_them = are_flags
-    words = is_rare | (usable & is_like_them)
+    are_flags, are_counted = usable & profile.is_flag, not profile.is_flag[is_rare].all()
+    words = is_rare | are_flags
+    if are_counted and sp.issparse(values):
+        words = usable
+    elif are_counted or is_rare.sum() >= NARROW:  # a common word is missing from some row too
+        most = _COMMON_WORD * np.nan_to_num(profile.highest[is_rare]).max()
+        words |= usable & (profile.lowest == 0) & (profile.density < 1) & (profile.highest <= most)
     if words.sum() < WIDE or profile.density[words].mean() > _MOST_DENSITY_OF_WORDS:
         return np.zeros_like(words)
     if words.sum() < NARROW and are_flags.sum() >= _MOSTLY_FLAGS * words.sum():

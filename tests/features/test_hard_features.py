@@ -112,9 +112,10 @@ def test_dummies_beside_measurements(form):
 
 
 def test_words_beside_a_measurement_stay_words(rng):
-    words = pd.DataFrame(rng.poisson(0.05, (N, 80))).assign(the=rng.poisson(0.7, N).clip(0, 2))
+    words = pd.DataFrame(rng.poisson(0.05, (N, 80))).assign(the=rng.poisson(4, N))
     report = encode_table(words.assign(age=40 + 10 * X)).report
     assert (report[0], report["the"], report["age"]) == ("word count", "word count", "number")
+    assert encode_table(sp.csr_array(words)).encoder.is_one_block
 
 
 def test_flags_beside_numbers(rng):
