@@ -12,6 +12,7 @@ from ..arrow import from_numpy, from_text, from_texts, to_numpy
 from .gaps import MISSING, Missing, missing_markers, real_markers
 
 _COLLECTIONS = list, tuple, set, frozenset, dict, np.ndarray
+_TO_ONES = bytes.maketrans(b"23456789", b"11111111")
 
 
 def as_array(values: Any) -> Any:
@@ -120,6 +121,15 @@ class Distinct(NamedTuple):
         """The share of the filled rows whose text is one of those marked."""
         counts = self.counts
         return float(counts[is_so].sum() / max(counts.sum(), 1))
+
+    def shapes(self) -> "Distinct":
+        """The `texts` with 1 for each digit but 0. A million numbers have only a few shapes."""
+        texts = self.texts
+        *layout, data = texts.buffers()
+        data = pa.py_buffer(data.to_pybytes().translate(_TO_ONES) if data else b"")
+        same = pa.Array.from_buffers(texts.type, len(texts), [*layout, data], offset=texts.offset)
+        coded = pc.dictionary_encode(same)
+        return Distinct(coded.dictionary, to_numpy(coded.indices))
 
     def by_row(self, values: Any) -> Any:
         """From a value for each text to one for each row: NaN, or in Arrow a null, for a gap."""

@@ -68,7 +68,9 @@ def likeliest_order(cells: Distinct) -> str:
     orders = ("dmy", "mdy") if matches(cells.texts, r"^\d\d?\.").any() else ("mdy", "dmy")
     if not matches(cells.texts, r"^\d\d?[-/. ]").any():
         return orders[0]
-    return min(orders, key=lambda order: cells.share(np.isnan(parse_dates(cells.texts, order))))
+    days = Distinct.of(pc.replace_substring_regex(cells.texts, r",?[ T]+\d\d?:.*", ""))
+    failures = (cells.share(np.isnan(days.by_row(parse_dates(days.texts, o)))) for o in orders)
+    return orders[int(np.argmin(list(failures)))]
 
 
 def _number(text: str) -> float:

@@ -69,16 +69,21 @@ def _inferred(
         return replace(base, kind="vector", size=size) if is_vector else replace(base, kind="list")
     if not len(cells.texts):
         return base
-    has_digits = matches(cells.texts, r"\d|(?i)^(true|false)$")
-    are_codes = cells.share(matches(cells.texts, r"^0\d+$")) > 1 - _NEARLY_ALL
+    shapes = cells.shapes()
+
+    def fit(parsed: np.ndarray) -> bool:
+        return _fit(cells, ~np.isnan(parsed)[shapes.codes])
+
+    has_digits = matches(shapes.texts, r"\d|(?i)^(true|false)$")[shapes.codes]
+    are_codes = cells.share(matches(shapes.texts, r"^0\d+$")[shapes.codes]) > 1 - _NEARLY_ALL
     if _fit(cells, has_digits) and not are_codes:
         number = _number_format(cells, base, decimal)
-        numbers = parse_numbers(cells.texts, number.decimal, number.unit)
-        if _fit(cells, ~np.isnan(numbers)):
-            return replace(number, kind=_kind_of_numbers(cells.by_row(numbers), name))
-        order = likeliest_order(cells)
-        if _fit(cells, ~np.isnan(parse_dates(cells.texts, order))):
-            return replace(base, kind="date", order=order)
+        if fit(numbers := parse_numbers(shapes.texts, number.decimal, number.unit)):
+            if not (numbers % 1 > 0).any():  # they may be ids or codes
+                numbers = cells.by_row(parse_numbers(cells.texts, number.decimal, number.unit))
+            return replace(number, kind=_kind_of_numbers(numbers, name))
+        if fit(parse_dates(shapes.texts, "mdy")):
+            return replace(base, kind="date", order=likeliest_order(cells))
         if size := _vector_size(cells):
             return replace(base, kind="vector", size=size)
     return replace(base, kind="list" if _are_lists(cells) else _kind_of_texts(cells, name))

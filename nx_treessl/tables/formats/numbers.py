@@ -48,7 +48,8 @@ def parse_numbers(texts: Any, decimal: str, unit: str = "") -> np.ndarray:
             return as_floats(texts)
     if unit:
         texts = pc.utf8_rtrim_whitespace(pc.replace_substring_regex(texts, rf"\Q{unit}\E$", ""))
-    for pattern, replacement in _REWRITES:
+    shapes = Distinct(texts, np.empty(0, int)).shapes().texts
+    for pattern, replacement in (pair for pair in _REWRITES if matches(shapes, pair[0]).any()):
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     point, group = f"[{decimal}]", rf"(?:[{'.,'.replace(decimal, '')}'’]|{_SPACE})"
     whole = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{2,3}})*{group}\d{{3}})"  # India groups by twos
@@ -62,9 +63,8 @@ def parse_numbers(texts: Any, decimal: str, unit: str = "") -> np.ndarray:
 def decimal_marks(column: Any, unit: str = "") -> str:
     """The mark with which most cells are numbers: ".", "," or, if both do and differ, ".,"."""
     cells = column if isinstance(column, Distinct) else Distinct.of(as_array(column))
-    if not matches(cells.texts, r",|\.\d{3}\b").any():
-        return "."
-    by_point, by_comma = (parse_numbers(cells.texts, mark, unit) for mark in ".,")
+    shapes = cells.shapes()
+    by_point, by_comma = (shapes.by_row(parse_numbers(shapes.texts, m, unit)) for m in ".,")
     lead = cells.share(np.isnan(by_comma)) - cells.share(np.isnan(by_point))
     if lead:
         return "." if lead > 0 else ","
@@ -74,8 +74,10 @@ def decimal_marks(column: Any, unit: str = "") -> str:
 def likeliest_mark(cells: Distinct, unit: str = "") -> str:
     """One of `decimal_marks`. The point is a decimal mark unless it is only ever in thousands."""
     marks = decimal_marks(cells, unit)
+    if len(marks) == 1:
+        return marks
     has_point = matches(cells.texts, r"\.")
-    return marks[-1] if _MANY_MARKED <= has_point.sum() < len(has_point) else marks[0]
+    return "," if _MANY_MARKED <= has_point.sum() < len(has_point) else "."
 
 
 def commonest_unit(cells: Distinct) -> str:

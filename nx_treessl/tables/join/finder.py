@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 SEVERAL = -2  # in place of a position, for a name that several nodes have
 
 _ROWS_COMPARED = 200
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_IS_LOOSE = re.compile(r"[-_a-z0-9]*")
 
 
 def finder_of(graph: "PreparedGraph") -> "NodeFinder":
@@ -170,35 +172,50 @@ class _Lookup:
     def _find_text(self, cell: Any) -> int:
         if cell is None or not (text := str(cell)):
             return -1
+        if self._are_integers:  # then the text can be converted, and not every name
+            text = without_point(unescape(text.strip()))
+            return self._same.get(int(text), -1) if _INTEGER.fullmatch(text) else -1
         if text not in self._exact:
             text = unescape(text if text[0] == "'" else text.strip())
         return self._exact[text] if text in self._exact else self._loose.get(_loosely(text), -1)
 
     @cached_property
+    def _types(self) -> set[type]:
+        return set(map(type, self._names))
+
+    @property
+    def _are_integers(self) -> bool:
+        return self._types == {int}
+
+    @cached_property
     def _same(self) -> dict[Any, int]:
-        lookup = dict(zip(self._names, range(len(self._names)), strict=True))
-        is_plain = len(lookup) == len(self._names) and None not in lookup and "" not in lookup
-        return lookup if is_plain else self._by(lambda name: name)
+        return _positions(self._names)
 
     @cached_property
     def _exact(self) -> dict[str, int]:
-        return self._by(str)
+        if self._types <= {str, type(None)}:
+            return self._same
+        return _positions([name if name is None else str(name) for name in self._names])
 
     @cached_property
     def _loose(self) -> dict[str, int]:
-        return self._by(_loosely)
+        if _IS_LOOSE.fullmatch("".join(self._exact)):
+            return self._exact
+        return _positions([name if name is None else _loosely(name) for name in self._names])
 
-    def _by(self, key: Callable[[Any], Any]) -> dict[Any, int]:
-        lookup: dict[Any, int] = {}
-        for at, name in enumerate(self._names):
-            if name is not None and name != "" and lookup.setdefault(text := key(name), at) != at:
-                lookup[text] = SEVERAL
-        return lookup
+
+def _positions(names: Sequence[Any]) -> dict[Any, int]:
+    lookup = dict(zip(names, range(len(names)), strict=True))
+    if len(lookup) < len(names):
+        lookup |= {name: SEVERAL for at, name in enumerate(names) if lookup[name] != at}
+    lookup.pop(None, None)
+    lookup.pop("", None)
+    return lookup
 
 
 def _loosely(name: Any) -> str:
     text = str(name)
-    return text if text.isdecimal() else without_point(same_text(text).strip().casefold())
+    return without_point((text if text.isascii() else same_text(text)).strip().casefold())
 
 
 def _plain(title: Hashable) -> str:

@@ -165,6 +165,8 @@ def _gives_way(key: Key, other: Key, once_each: bool) -> bool:
         return other.is_marked and key.counts_rows and bool(_NODE_NAME.fullmatch(other.words))
     if other.is_marked and (other.is_index or not other.counts_rows):
         return True
+    if key.are_codes and key.n_named < other.n_named:
+        return True
     if other.counts_rows and other.n_named < _NEARLY_ALL * len(other.finder):
         # The first few nodes are an unlikely choice, so even ids that chance could give are rivals.
         is_poor = key.n_named < _NEARLY_ALL * other.n_named
