@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import scipy.sparse as sp
 
 _SENTENCE = 3  # spaces; shorter texts are names, which are seldom the main thing
-_EMBEDDING = 16  # entries; shorter vectors are a few measures
+EMBEDDING = 16  # entries; shorter vectors are a few measures
 _CATEGORIES_PER_TEXT = 12  # with fewer, a ticket's nearest rows went by its channel and priority
 
 
@@ -19,7 +19,7 @@ def is_content(block: Any, values: Any) -> bool:
     """Whether a column of these values, encoded by this block, is of sentences or embeddings."""
     if block.used_as == "text":
         return bool(pc.mean(pc.count_substring(values, " ")).as_py() >= _SENTENCE)
-    return isinstance(values, np.ndarray) and values.shape[1] >= _EMBEDDING
+    return isinstance(values, np.ndarray) and values.shape[1] >= EMBEDDING
 
 
 def balance(blocks: list[Any], are_content: list[bool], are_measures: list[bool]) -> list[float]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..tables.formats.dates import DAY
+from .balance import EMBEDDING
 from .encoded import Features
 from .encoder import Encoder
 from .matrices import NARROW, dense
@@ -56,6 +57,11 @@ def plain_columns(features: Features) -> list[Column]:
             found += _date_columns(str(name), values)
         else:
             found.append(Column(str(name), "number", values))
+    for name, values in features.values.items():
+        is_vector = name is not None and isinstance(values, np.ndarray) and values.ndim == 2
+        if is_vector and name in (encoder.formats or ()) and values.shape[1] < EMBEDDING:
+            entries = enumerate(values.T.astype(float))
+            found += (Column(f"{name}[{at}]", "number", entry) for at, entry in entries)
     for part in encoder.parts:
         if isinstance(part.block, Categories):
             order = np.argsort(-part.block.counts, kind="stable")

@@ -1,7 +1,7 @@
 """The node that an id names: as it stands, as text, by its display name, or within one kind."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import repeat
