@@ -142,6 +142,13 @@ class Analysis:
         having = (kind for kind in kinds if kind.attributes.keys() & self.features)
         return {"features": {kind.kind: self._features_of(kind) for kind in having}}
 
+    @property
+    def own_feature_option(self) -> dict[str, Any]:
+        """`feature_option` without the other kinds' columns, which communities cannot use."""
+        features = self.feature_option.get("features")
+        own = features.get(self.asked.kind) if isinstance(features, dict) else features
+        return {} if own is None else {"features": own}
+
     def _features_of(self, nodes: ts.PreparedGraph) -> Any:
         columns = [column for column in self.features if column in nodes.attributes]
         if not self.work.by_meaning or self.dataset.rows is not None:  # rows have their vectors
@@ -285,7 +292,7 @@ class Analysis:
         """As many as the person has asked for."""
 
         def find(count: int | None) -> ts.Prediction:
-            return ts.find_communities(self.asked, count, seed=SEED, **self.feature_option)
+            return ts.find_communities(self.asked, count, seed=SEED, **self.own_feature_option)
 
         return Communities(self.dataset, self.names, find, self.basis, self.work.community_count)
 

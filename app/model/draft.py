@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import nx_treessl as ts
 
 from .text import shortened
-from .uploads import END_ROLES, ROWS, SHORT_ROLES, Upload, needs_kinds
+from .uploads import END_ROLES, ROWS, SHORT_ROLES, Upload, links_and_nodes, needs_kinds
 
 KIND = "kind:"  # starts the role of a column of ids, and the kind of node follows
 _HEAD_ROWS, _MOST_COLUMNS = 5, 200
@@ -63,6 +65,16 @@ class Draft:
                 )
             self._previews[repr(call)] = preview
         return self._previews[repr(call)]
+
+    @cached_property
+    def other_kinds(self) -> list[str]:
+        """The kinds that the other tables of links state, or that their titles may name."""
+        others = links_and_nodes([*self.before, *self.after])[0]
+        stated = (
+            k.options.get("kinds", {}).values() or Draft("links", k).preview().titles
+            for k in others
+        )
+        return list(chain.from_iterable(stated))
 
     def role_of(self, title: str) -> str:
         """As it was stated, or "" if it was not."""

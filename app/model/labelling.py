@@ -118,7 +118,7 @@ class Labelling(ABC):
     def label_as(self, graph: str, positions: Sequence[int], text: str) -> None:
         """With what was typed: the name of a class or label, or a number."""
         if self.analyse().job == "numbers":
-            self._answer(commands.give_value, graph, positions, _number(text))
+            self._answer(commands.give_value, graph, positions, plain_number(text))
         else:
             self._answer(commands.label_as, graph, positions, text)
 
@@ -181,7 +181,7 @@ EVENTS = {
 }
 
 
-def _number(text: str) -> float:
+def plain_number(text: str) -> float:
     """Only a plain number is taken, since "1,200" means one thing here and another there."""
     with suppress(ValueError):
         if math.isfinite(value := float(text.replace("−", "-"))):

@@ -33,7 +33,7 @@ from .uploads import (
 from .work import Reading, StoredUpload, Work
 
 _SAMPLE_SEEDS = 2  # for each class
-_SAMPLE_VALUES = 60  # seeds in a sample of numbers, or of several labels
+_SAMPLE_VALUES = 60  # seeds in a sample of numbers, several labels or several kinds
 
 _datasets = Memo(4)
 
@@ -206,7 +206,8 @@ def sample(name: str) -> tuple[Work, Dataset]:
     job = {run.__name__: job for job, run in FUNCTIONS.items()}.get(G.graph["task"], "classes")
     graph = next((k for k in map(whole.of_kind, whole.kinds) if target in k.attributes), whole)
     truth = READERS[job](dict(zip(graph, graph.attributes[target], strict=True)), graph)
-    count = _SAMPLE_SEEDS * len(set(truth.values())) if job == "classes" else _SAMPLE_VALUES
+    is_plain = job == "classes" and graph is whole
+    count = _SAMPLE_SEEDS * len(set(truth.values())) if is_plain else _SAMPLE_VALUES
     chosen = ts.suggest_nodes(graph, {}, count, seed=SEED)
     ids = map(str, whole.names(graph.rows[graph.positions(chosen)]))
     seeds = dict(zip(ids, map(truth.get, chosen), strict=True))

@@ -127,7 +127,8 @@ def _features(analysis: Analysis) -> dict[str, Any]:
         table = {title: _Code(code) for title, code in cells.items()}
         return _Code(f"pd.DataFrame({table!r}, list({graph}.nodes))")
 
-    if (features := analysis.feature_option.get("features")) is None:
+    option = analysis.feature_option if analysis.seeds else analysis.own_feature_option
+    if (features := option.get("features")) is None:
         return {}
     if isinstance(features, dict):
         return {"features": {k: spelled(f"graph.of_kind({k!r})", v) for k, v in features.items()}}

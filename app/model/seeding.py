@@ -10,8 +10,9 @@ from . import commands, opening
 from .analysis import READERS, Analysis
 from .controls import with_warnings
 from .draft import Draft
+from .labelling import plain_number
 from .session import Refused, Session
-from .text import counted, first_few, tidy
+from .text import counted, first_few, seed_text, tidy
 from .uploads import File, Upload
 from .work import Reading
 
@@ -35,6 +36,8 @@ def _read(
     if absent := [str(name) for name in found.absent]:
         rows = counted(len(absent), "row")
         remarks.append(f"Left out {rows} for nodes that are not in the graph: {first_few(absent)}")
+    if found.unlabelled:
+        remarks.insert(0, f"Passed over {counted(found.unlabelled, 'row')} with nothing given.")
     return _by_id(analysis, found), remarks
 
 
@@ -59,7 +62,7 @@ def column_labels(analysis: Analysis, column: str, options: Mapping[str, Any]) -
 def paste(session: Session, text: str, replace: bool = False, column: int | None = None) -> None:
     """A seed takes the place of an earlier one only with `replace`."""
     analysis = session.analyse()
-    read = _pasted_lines if analysis.job == "classes" else _pasted_table
+    read = _pasted_table if analysis.job == "labels" else _pasted_lines
     labels, refused, remarks = read(analysis, text, replace, column)
     session.do(commands.add_labels, labels, "the pasted text")
     session.refused_lines, session.pastes = refused, session.pastes + 1
@@ -72,29 +75,29 @@ def _pasted_lines(analysis: Analysis, text: str, replace: bool, column: int | No
     found = ts.read_labels(
         io.StringIO(text), analysis.asked, class_column=column, names=names, skip_bad_rows=True
     )
-    labels, lines = _by_id(analysis, found), text.splitlines()
-    numbers = dict(zip(labels, map(found.lines.__getitem__, found), strict=True))
+    lines, labels = text.splitlines(), {}
     refused = [Refused(*line) for line in found.refused]
-    for node in [] if replace else _changed(analysis, labels):
-        reason = f"it is already labelled “{analysis.work.known[node]}”"
-        refused.append(Refused(numbers[node], lines[numbers[node] - 1], reason))
-        del labels[node]
+    for at, (node, cell) in zip(analysis.positions(found).tolist(), found.items(), strict=True):
+        own_id, number = analysis.names.ids[at], found.lines[node]
+        try:
+            given = plain_number(cell) if analysis.job == "numbers" else tidy(cell)
+            if not replace and (known := analysis.work.known.get(own_id, given)) != given:
+                raise ts.InputError(f"it is already labelled “{seed_text(known)}”")
+            labels[own_id] = given
+        except ts.InputError as error:
+            refused.append(Refused(number, lines[number - 1], str(error)))
     return labels, sorted(refused), [f"Refused {counted(len(refused), 'line')}."] * bool(refused)
 
 
 def _pasted_table(analysis: Analysis, text: str, replace: bool, column: int | None) -> _Pasted:
-    """Numbers and sets of labels are read as a whole, since one line cannot tell their format."""
-    role = "value" if analysis.job == "numbers" else "class"
-    labels, remarks = _read(analysis, io.StringIO(text), {"columns": column and {column: role}})
-    if not replace and (changed := _changed(analysis, labels)):
+    """Sets of labels are read as a whole, since a node's may be on several lines."""
+    labels, remarks = _read(analysis, io.StringIO(text), {"class_column": column})
+    changed = [node for node, new in labels.items() if analysis.work.known.get(node, new) != new]
+    if changed and not replace:
         raise ts.InputError(
             f"this would change the seeds {first_few(changed)}; tick “Replace earlier labels”"
         )
     return labels, [], remarks
-
-
-def _changed(analysis: Analysis, labels: Mapping[str, Any]) -> list[str]:
-    return [node for node, new in labels.items() if analysis.work.known.get(node, new) != new]
 
 
 def _by_id(analysis: Analysis, found: Mapping[Any, Any]) -> dict[str, Any]:

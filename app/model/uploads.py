@@ -110,6 +110,7 @@ def graph_call(uploads: Sequence[Upload]) -> Call:
         return Call("from_tables", relations(links), **({"nodes": by_kind} if nodes else {}))
     options = {k: v for k, v in links[0].options.items() if (k, v) != ("format", ROWS)}
     for table in nodes:
+        options |= {"match_by": table.options["kind"]} if "kind" in table.options else {}
         options |= {"nodes": _as_argument(table), **table.only("match_by", "ignore_case")}
     return Call("read_graph", links[0].file, **options)
 

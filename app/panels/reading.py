@@ -40,7 +40,11 @@ def _roles(draft: Draft, parts: Form, kinds: tuple[str, ...]) -> None:
     preview = draft.preview()
     if not (preview.titles and parts.roles):
         return
-    known = [*kinds, *draft.upload.options.get("kinds", {}).values()]
+    known = [
+        *kinds,
+        *(draft.other_kinds if draft.error else ()),
+        *draft.upload.options.get("kinds", {}).values(),
+    ]
 
     def column(title: str) -> dict[str, object]:
         options = {"": _AUTOMATIC} | {role: ROLES[role] for role in parts.roles}

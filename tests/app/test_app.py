@@ -1,5 +1,6 @@
 """A person's jobs in the real app, driven in Chromium."""
 
+import re
 import runpy
 import socket
 from pathlib import Path
@@ -62,15 +63,18 @@ def test_from_a_file_to_an_export(person, club):
     person.press("Fit")
     person.click_node("p25")
     assert person.card.startswith("p25\ngreen")
-    assert person.page.locator(".reasons li").count()
+    why = person.page.locator(".reasons").inner_text()
+    assert "“green”" in why
+    assert not re.search("log-odds|'green'", why)
 
     person.press("Label next")
     first = person.selected
     person.keys("s")
-    assert {first, person.selected} == {"x", "y"}
+    assert person.selected != first
+    assert "Most worth labelling" in person.card
+    person.click_node("x")
     person.press("green", within=".picker")
     assert "9 seeds" in person.text
-    assert "Most worth labelling" in person.card
 
     person.go("Check", "Disputed")
     person.page.locator("tbody tr").first.click()
@@ -78,7 +82,9 @@ def test_from_a_file_to_an_export(person, club):
     assert person.canvas("scene.names[canvas.scene.focus]") == "p42"
     person.press("blue", within=".picker")
     person.press("Accuracy")
-    assert "89% of 9 were predicted right" in person.text
+    assert "of 9 were predicted right" in person.text
+    (in_header,) = re.findall(r"(\S+) expected accuracy", person.text)
+    assert f"{in_header} should be right" in person.text
     person.press("Tuning")
     person.page.get_by_test_id("stVegaLiteChart").wait_for()
     person.press("One class")
@@ -131,6 +137,56 @@ def test_attributes_are_shown_and_learnt_from(person, club):
     person.page.get_by_role("button", name="Remove").last.click()
     person.settle()
     assert "p7" in person.canvas("scene.names")
+
+
+def test_several_tables_and_then_a_number_and_several_labels(person, here):
+    Path("logins.csv").write_text(
+        "account,device\n" + "".join(f"{v},{v // 5}\n" for v in range(40))
+    )
+    Path("paid.csv").write_text("account,shop\n" + "".join(f"{v},s{v // 8}\n" for v in range(40)))
+    person.upload("Open your graph", "logins.csv")
+    assert person.page.locator(".roles tr").nth(2).inner_text().split() == ["0", "0"]
+    person.press("two kinds of node")
+    person.upload("Add a table of links", "paid.csv")
+    person.paste("0,a\n39,b")
+    person.go("Open")
+    assert person.page.locator(".kinds .meter").count() == 2
+    assert sum(person.legend.values()) == 40
+    person.press("device", within=".kinds")
+    assert sum(person.legend.values()) == 8
+    person.press("account", within=".kinds")
+
+    person.press("a number")
+    person.keys("n")
+    for value in ("10", "-2.5", "31", "4", "7"):
+        person.page.keyboard.type(value)
+        person.keys("Enter")
+    assert list(person.stored()["values"].values()) == [10, -2.5, 31, 4, 7]
+    person.press("Uncertainty")
+    assert "90% interval" in person.page.locator(".legend").inner_text()
+    person.go("Check")
+    person.page.get_by_test_id("stVegaLiteChart").wait_for()
+
+    person.go("Method")
+    person.press("several labels")
+    person.select("Label shown", "b")
+    assert "Probability of “b”" in person.text
+    person.go("Check")
+    person.keys("ArrowDown", "1", "2", "1")
+    assert person.stored()["label_sets"][person.selected] == ["2"]
+
+
+def test_rows_of_text_offer_their_classes_and_say_what_meaning_needs(person, here):
+    lines = (
+        f"please {('refund', 'deliver')[v % 2]} order number {v} today,{'rd'[v % 2] * (v < 6)}\n"
+        for v in range(40)
+    )
+    Path("tickets.csv").write_text(f"text,class\n{''.join(lines)}")
+    person.upload("Open your graph", "tickets.csv")
+    person.press("Use as labels")
+    assert person.legend == {"d": 20, "r": 20}
+    assert "How the columns were used" in person.text
+    assert re.search("by meaning\\s+This (downloads|uses|needs)", person.text)
 
 
 def test_keys_and_the_lasso_label_at_speed(person, club):

@@ -56,6 +56,24 @@ def test_tables_are_added_one_by_one_and_the_seeds_stay_with_their_nodes():
     assert labels(session) == {"0": "a", "1": "a", "11": "b", "12": "b"}
 
 
+def test_each_kind_in_one_table_can_have_a_node_table_though_their_ids_are_alike():
+    seen = "".join(f"{user},{user // 5 * 2 + k}\n" for user in range(20) for k in range(3))
+    session = opened(f"user,film\n{seen}", bipartite=True)
+    for name, title in [("films.csv", "year"), ("users.csv", "age")]:
+        rows = "".join(f"{v},{30 + v * v % 7}\n" for v in range(9))
+        importing.add_table(session, saved(name, f"id,{title}\n{rows}"), "nodes")
+    seeding.learn_from(session, ["year", "age"])
+    graph = session.analyse().graph
+    assert [list(graph.of_kind(kind).attributes) for kind in ("film", "user")] == [
+        ["year"],
+        ["age"],
+    ]
+    assert sum(paint(session)["counts"]) == 20
+    seeding.paste(session, "0,fan")
+    assert paint(session)["shading"]["counts"][0] == 0
+    assert list(run_script(session)["likeness"]) == list(session.analyse().likeness("fan"))
+
+
 def test_rows_become_the_node_table_of_links_that_are_added():
     rows = "id,size,team\n" + "".join(
         f"n{v},{v}.5,{'ab'[v // 15] * (v % 5 == 0)}\n" for v in range(30)
@@ -76,7 +94,8 @@ def test_values_are_pasted_typed_and_taken_from_a_column():
     session.label_as(*on(session, "n0"), "0")
     assert "plain number" in attempt(session, Session.label_as, *on(session, "n9"), "1,200")
     seeding.paste(session, "n9,9.5\nn20,20")
-    assert "Replace earlier" in attempt(session, seeding.paste, "n9,1\nn10,2")
+    seeding.paste(session, "n9,1\nn10,much")
+    assert [line.number for line in session.refused_lines] == [1, 2]
     table = "id,depth\n" + "".join(f"n{v},{v + 0.5 if v % 7 == 1 else ''}\n" for v in range(30))
     importing.add_table(session, saved("depths.csv", table), "nodes")
     seeding.take_column(session, "depth", {})
