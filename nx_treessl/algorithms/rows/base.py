@@ -55,7 +55,7 @@ class RowsEstimator(BaseEstimator):
         self._encoder, self._space = features.encoder, Space.fit(features, self.metric)
         self._near = Neighbourhoods(self._space.points(features), k, self._space.is_cosine)
         names = distinct_keys(keys[order])
-        return Rows(graph_of(Nodes(tuple(names.tolist())), self._near), features, order)
+        return Rows(graph_of(Nodes(tuple(names.tolist())), self._near, "local"), features, order)
 
     def _encoded(self, X: Any) -> Features:
         """New rows, read as the fitted ones were."""

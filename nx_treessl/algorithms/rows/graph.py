@@ -14,7 +14,7 @@ from ...report import Report
 from ...runtime.blas import serial_blas
 from ...runtime.checks import check_integer, check_number
 from ...runtime.errors import InputError
-from .neighbours import Neighbourhoods
+from .neighbours import Gamma, Neighbourhoods
 from .space import Space, as_points, is_cosine, is_prepared
 from .table import as_frame, row_keys, take
 
@@ -85,12 +85,12 @@ def similarity_graph(
 
 
 def graph_of(
-    nodes: Nodes, near: Neighbourhoods, gamma: float | None = None, order: np.ndarray | None = None
+    nodes: Nodes, near: Neighbourhoods, gamma: Gamma, order: np.ndarray | None = None
 ) -> PreparedGraph:
     """`order` has the node of each point, unless those are in the nodes' order."""
-    upper, gamma = near.links(gamma)
+    upper, usual = near.links(gamma)
     source, target = upper.coords if order is None else (order[end] for end in upper.coords)
-    report = Report(details={"k": near.k, "gamma": float(gamma)})
+    report = Report(details={"k": near.k, "gamma": usual})
     return EdgeList(nodes, source, target, upper.data, False, report=report).to_graph()
 
 

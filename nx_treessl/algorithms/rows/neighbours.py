@@ -1,6 +1,6 @@
 """Which rows are near which, with equal rows counted once."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,6 +9,9 @@ from ...runtime.memory import require_memory
 from .search import NeighbourIndex
 from .table import copy_numbers, row_keys
 
+Gamma = float | Literal["local"] | None
+
+_LOCAL_SHARPNESS = 4  # the k-th neighbour weighs about exp(−4)
 _FAINTEST = 1e-30  # an outlier keeps its edges, which exp would round to nothing
 _UNRELATED = 2 - 1e-4  # the squared distance of rows of length 1 that have nothing in common
 _NEARNESS = 3  # a new row's k-th neighbour counts exp(−3) times as much as an equal row would
@@ -33,17 +36,25 @@ class Neighbourhoods:
             NeighbourIndex(points[placed[np.sort(firsts)]], k + 1) if len(placed) else None
         )
 
-    def links(self, gamma: float | None = None) -> tuple[sp.coo_array, float]:
-        """The upper triangle of the weights exp(−distance² / γ), and γ."""
+    def links(self, gamma: Gamma) -> tuple[sp.coo_array, float]:
+        """The upper triangle of the weights exp(−distance² / γ), and the usual γ.
+
+        A "local" γ follows the reach of both ends, as in Zelnik-Manor and Perona, "Self-tuning
+        spectral clustering", 2004.
+        """
         n, rows, start = self._members.shape[1], self._members.indices, self._members.indptr
         if self._index is None:
-            return sp.coo_array((n, n)), gamma or 1.0
+            return sp.coo_array((n, n)), 1.0
         copies = np.diff(start)
         squares, near = self._index.search(self._index.points)
         others = np.argsort(near == np.arange(len(near))[:, None], axis=1, kind="stable")[:, :-1]
         squares, near = (np.take_along_axis(table, others, axis=1) for table in (squares, near))
-        gamma = gamma or _usual_square(squares, copies[near], self.k, copies)
-        weights = np.maximum(np.exp(-squares / gamma), _FAINTEST) * self._related(squares)
+        reach = _squared_reach(squares, copies[near], self.k)
+        if gamma == "local":
+            widths = np.sqrt(reach[:, None]) * np.sqrt(reach[near]) / _LOCAL_SHARPNESS
+        else:
+            widths = gamma or np.average(reach, weights=copies)
+        weights = np.maximum(np.exp(-squares / widths), _FAINTEST) * self._related(squares)
         # Each copy of a point takes a different copy of each near point, and its own next copies.
         value = np.arange(len(copies)).repeat(copies)
         turn, ahead = copy_numbers(value)[:, None], np.arange(1, min(self.k, copies.max() - 1) + 1)
@@ -52,7 +63,9 @@ class Neighbourhoods:
         weights = np.c_[weights[value], ahead < copies[own]]
         kept = weights > 0
         arcs = sp.csr_array((weights[kept], (rows[kept.nonzero()[0]], rows[ends[kept]])), (n, n))
-        return sp.triu(arcs.maximum(arcs.T), 1, format="coo"), gamma
+        return sp.triu(arcs.maximum(arcs.T), 1, format="coo"), float(
+            np.median(widths)
+        ) if squares.size else 1.0
 
     def mean_near(self, queries: Any, values: np.ndarray) -> np.ndarray:
         """For each query, a weighted mean of the `values` of its nearest rows; 0 if it has none."""
@@ -84,9 +97,9 @@ class Neighbourhoods:
         return np.asarray(squares < (_UNRELATED if self._is_cosine else np.inf))
 
 
-def _usual_square(squares: np.ndarray, sizes: np.ndarray, k: int, copies: np.ndarray) -> float:
-    """The mean squared distance at which a row has `k` rows around it that differ from it."""
+def _squared_reach(squares: np.ndarray, sizes: np.ndarray, k: int) -> np.ndarray:
+    """For each point, the squared distance within which lie `k` rows that differ from it."""
     if not squares.size:
-        return 1.0
-    reach = np.minimum((sizes.cumsum(axis=1) < k).sum(axis=1), squares.shape[1] - 1)
-    return float(np.average(squares[np.arange(len(squares)), reach], weights=copies)) or 1.0
+        return np.ones(len(squares))
+    last = np.minimum((sizes.cumsum(axis=1) < k).sum(axis=1), squares.shape[1] - 1)
+    return np.maximum(squares[np.arange(len(squares)), last], 1e-300)
