@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse as sp
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_moons
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -164,3 +164,16 @@ def test_a_category_of_many_values_is_learnt():
     model = fitted(X[:9000], np.where(np.arange(9000) < 5000, truth[:9000], -1))
     assert np.mean(model.transduction_[5000:] == truth[5000:9000]) > 0.9
     assert model.score(X[9000:], truth[9000:]) > 0.9
+
+
+@pytest.mark.parametrize("shape", ["bands", "moons"])
+def test_a_large_table_is_joined_whole_only_where_neighbours_help(shape, monkeypatch):
+    monkeypatch.setattr("nx_treessl.algorithms.rows.estimator._SAMPLE", 400)
+    X, truth = make_moons(2000, noise=0.05, random_state=0)
+    if shape == "bands":
+        X = np.random.default_rng(0).normal(size=(2000, 8))
+        truth = (abs(X[:, 0]) < 0.5).astype(int)
+    y = np.where(np.arange(2000) < (300 if shape == "bands" else 8), truth, -1)
+    model = fitted(X, y)
+    assert np.mean(model.transduction_ == truth) > 0.97
+    assert (model._rest.residuals is None) == (shape == "bands")
