@@ -69,7 +69,7 @@ def embed_text(texts: Iterable[Any], model: str | os.PathLike[str] = DEFAULT_MOD
 
     Examples
     --------
-    >>> ts.embed_text(["I lost my card", "My card is gone"]).shape  # doctest: +SKIP
+    >>> ts.embed_text(["I lost my card", "My card is gone"]).shape
     (2, 384)
     """
     require_extra("text", *_MODULES)
@@ -101,6 +101,10 @@ def text_model(model: str | os.PathLike[str] = DEFAULT_MODEL) -> TextModel:
     -------
     TextModel
         With the fields ``name``, ``megabytes`` (or None), ``can_run`` and ``is_downloaded``.
+
+    See Also
+    --------
+    embed_text
 
     Examples
     --------

@@ -15,7 +15,7 @@ from .extension import Extension
 from .graph import graph_of
 from .neighbours import Neighbourhoods
 from .space import Space
-from .table import as_frame, distinct_keys, row_keys, take
+from .table import as_rows, distinct_keys, row_keys, take
 
 
 class Rows(NamedTuple):
@@ -36,7 +36,7 @@ class RowsEstimator(BaseEstimator):
 
     def _checked(self, X: Any, reset: bool) -> Any:
         """A DataFrame or a matrix. Unless `reset`, it must have the columns that were fitted."""
-        X = as_frame(X)
+        X = as_rows(X)
         if is_instance(X, "pandas", "DataFrame"):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X

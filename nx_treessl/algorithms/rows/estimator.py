@@ -60,6 +60,12 @@ class GraphClassifier(ClassifierMixin, RowsEstimator):
     expected_accuracy_ : float or None
         The accuracy to expect on the rows that were unlabelled.
 
+    See Also
+    --------
+    similarity_graph, classify : The same steps, with suggestions and explanations.
+    GraphRegressor : For a number in place of a class.
+    embed_text : Vectors for texts, by their meaning.
+
     Examples
     --------
     >>> rows = [[0.0], [0.1], [0.3], [5.0], [5.2], [5.3]]
@@ -67,6 +73,8 @@ class GraphClassifier(ClassifierMixin, RowsEstimator):
     >>> model.transduction_.tolist(), model.predict([[4.0]]).tolist()
     ([0, 0, 0, 1, 1, 1], [1])
     """
+
+    _rest: Extension  # of the logits, less the trees' part
 
     def fit(self, X: Any, y: Any) -> "GraphClassifier":
         """Fit to all the rows, labelled or not.

@@ -16,7 +16,7 @@ from ...runtime.checks import check_integer, check_number
 from ...runtime.errors import InputError
 from .neighbours import Gamma, Neighbourhoods
 from .space import Space, as_points, is_cosine, is_prepared
-from .table import as_frame, row_keys, take
+from .table import as_rows, row_keys, take
 
 
 @serial_blas()
@@ -56,6 +56,11 @@ def similarity_graph(
     -------
     PreparedGraph
 
+    See Also
+    --------
+    GraphClassifier : Joins the rows, classifies them, and scores new ones.
+    project_bipartite : A graph from pairs of users and items.
+
     Examples
     --------
     >>> graph = ts.similarity_graph([[0.0], [0.1], [0.3], [5.0], [5.2], [5.3]], k=2)
@@ -63,7 +68,7 @@ def similarity_graph(
     ['low', 'low', 'low', 'high', 'high', 'high']
     """
     k, gamma = check_integer("k", k, 1), gamma if gamma is None else check_number("gamma", gamma, 0)
-    X = as_frame(X)
+    X = as_rows(X)
     is_frame = is_instance(X, "pandas", "DataFrame")
     table = X if is_frame else as_matrix(X)
     n = table.shape[0]

@@ -10,7 +10,7 @@ from ...keys import mixed
 from ...runtime.tensors import from_tensor
 
 
-def as_frame(X: Any) -> Any:
+def as_rows(X: Any) -> Any:
     """A DataFrame for any library's table, for texts, or for rows of mixed cells; else `X`."""
     X = from_tensor(X)
     if is_instance(X, "pandas", "DataFrame") or sp.issparse(X):
@@ -19,10 +19,10 @@ def as_frame(X: Any) -> Any:
         return X
     import pandas as pd
 
-    if hasattr(X, "columns") and hasattr(X, "__arrow_c_stream__"):
-        import pyarrow as pa
+    from ...tables.sources import frames
 
-        return pa.table(X).to_pandas()
+    if hasattr(X, "columns"):
+        return frames.as_frame(X)
     try:
         cells = np.asarray(X, dtype=object)
     except ValueError:  # of uneven shapes, which the caller names

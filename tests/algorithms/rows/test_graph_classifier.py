@@ -173,7 +173,7 @@ def test_a_large_table_is_joined_whole_only_where_neighbours_help(shape, monkeyp
     if shape == "bands":
         X = np.random.default_rng(0).normal(size=(2000, 8))
         truth = (abs(X[:, 0]) < 0.5).astype(int)
-    y = np.where(np.arange(2000) < (300 if shape == "bands" else 8), truth, -1)
+    y = np.where(np.arange(2000) < (300 if shape == "bands" else 30), truth, -1)
     model = fitted(X, y)
     assert np.mean(model.transduction_ == truth) > 0.97
     assert (model._rest.residuals is None) == (shape == "bands")

@@ -34,7 +34,7 @@ def deciding_ranges(
         by_input[split.input].append(split)
     changes = np.bincount(np.array([s.input for s in splits], int), [s.change for s in splits])
     parts: dict[str, float] = defaultdict(float)
-    for at in np.flatnonzero(np.abs(changes) >= _NEGLIGIBLE):
+    for at in np.flatnonzero(np.abs(changes) >= _NEGLIGIBLE).tolist():
         parts[_phrase(inputs, plan, node, by_input[at])] += float(changes[at])
     return parts
 
