@@ -13,6 +13,7 @@ from .relation import Relation
 _MOST_LONG_PATHS = 24  # of two relations; their number grows as the square of that of relations
 _GROWTH, _ALWAYS_AFFORDED = 2, 2_000_000  # a long path's entries, over its relations' and in all
 _WIDEST_LOG_RANGE = 5  # of the weights, as for a graph with no kinds
+_ROUNDING = np.float32(1e-5)
 _SMALL_END = 20  # nodes; up to about this many, sharing an end says the same however few share it
 
 
@@ -85,7 +86,7 @@ class Path:
 
     def ties(self, values: np.ndarray) -> np.ndarray:
         """For each node, the sum of the rows of `values` at the nodes that it is tied to."""
-        return self._shared(values, self.end_weights, self._own_ties)
+        return self._shared(values, self.end_weights, self.own_ties)
 
     def shared(self, values: np.ndarray, end_weights: np.ndarray) -> np.ndarray:
         """As `ties`, with other weights for the ends."""
@@ -97,23 +98,23 @@ class Path:
         squares, weights = bag.power(2), self.end_weights.astype(np.float64)
         at_ends, own = bag.T @ values, (squares @ weights)[:, None]
         sums = at_ends.T @ (at_ends * weights[:, None]) - values.T @ (own * values)
-        by_end = squares.sum(axis=0) ** 2 - squares.power(2).sum(axis=0)
         # Pairs that share many ends are more alike than the ends, one by one, would suggest.
         even = sums.sum() ** 2 / len(nodes) ** 2
-        return sums, float(by_end @ weights**2 + even)
+        return sums, _squared_ties(bag, weights) + float(even)
 
     def _shared(self, values: np.ndarray, weights: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
         values = np.ascontiguousarray(values, np.float32)
-        total = self.bag @ (self.bag.T @ values * weights[:, None])
-        own = diagonal[:, None] * values
-        total -= own
-        # Where a node's own row was all that came back, rounding errors are all that is left.
-        total *= np.abs(total) > np.float32(1e-5) * np.abs(own, out=own)
-        return np.asarray(total)
+        total = self.bag @ (self._transposed @ values * weights[:, None])
+        return without_own(total, diagonal[:, None] * values)
 
     @cached_property
-    def _own_ties(self) -> np.ndarray:
+    def own_ties(self) -> np.ndarray:
+        """The diagonal that `ties` leaves out."""
         return np.asarray(self._squares @ self.end_weights)
+
+    @cached_property
+    def _transposed(self) -> sp.csc_array:
+        return self.bag.T
 
     @cached_property
     def _squares(self) -> sp.csr_array:
@@ -166,6 +167,21 @@ def paths_from(kind: Hashable, relations: Iterable[Relation]) -> tuple[Path, ...
         if len(steps) == 1 or not returns:
             paths.append(Path(steps, bag, returns))
     return tuple(path for path in paths if path.bag.nnz)
+
+
+def _squared_ties(bag: sp.csr_array, end_weights: np.ndarray) -> float:
+    """The sum of the ties' squares, if no two nodes shared more than one end."""
+    squares = np.square(bag.data, dtype=np.float64)
+    sums, own = (np.bincount(bag.indices, w, bag.shape[1]) for w in (squares, squares**2))
+    return float((sums**2 - own) @ np.square(end_weights, dtype=np.float64))
+
+
+def without_own(total: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """``total - own``, overwriting both. It is 0 where only a rounding error would be left."""
+    total -= own
+    own *= _ROUNDING
+    total *= np.abs(total) > np.abs(own, out=own)
+    return total
 
 
 def _steps_from(kind: Hashable, relations: Iterable[Relation]) -> Iterator[Step]:

@@ -8,6 +8,7 @@ import numpy as np
 from ...convert.kinds import from_relations
 from ...graph import LocalEdges, Nodes, PreparedGraph
 from ...kinds.paths import Path
+from ...kinds.ties import Ties
 from ...links import FAINT, Links, Views, new_views
 
 Mix = list[tuple[Path, float]]
@@ -68,25 +69,18 @@ def _usual_degree(path: Path) -> float:
     return float(tied.mean()) if len(tied) else 1.0
 
 
-class _Ties(Links):
-    """The sum of the paths' ties, each times its weight."""
-
-    def __init__(self, mix: Mix, degrees: np.ndarray) -> None:
-        self._mix, self.degrees = mix, np.maximum(degrees, FAINT).astype(np.float32)[:, None]
+class _MixedLinks(Links):
+    def __init__(self, ties: Ties, degrees: np.ndarray) -> None:
+        self._ties, self.degrees = ties, np.maximum(degrees, FAINT).astype(np.float32)[:, None]
 
     def total(self, values: np.ndarray) -> np.ndarray:
-        values = np.ascontiguousarray(values, np.float32)
-        total = np.zeros_like(values)
-        for path, weight in self._mix:
-            total += np.float32(weight) * path.ties(values)
-        return np.asfortranarray(total)
+        return self._ties.times(values)
 
 
 @new_views.register
 def _views(store: _MixedPaths, graph: PreparedGraph) -> Views:
-    degrees = store.row_sums()
-    plain = _Ties(store.weights, degrees)
-    padded = _Ties(store.weights, degrees + _PADDING * _USUAL_DEGREE)
+    ties, degrees = Ties(store.weights, len(graph)), store.row_sums()
+    plain, padded = (_MixedLinks(ties, degrees + pad) for pad in (0, _PADDING * _USUAL_DEGREE))
     merged = _merged(store.graph.whole, store.weights)
     return Views(plain, padded, [plain], store.count_entries()[0], merged, None)
 

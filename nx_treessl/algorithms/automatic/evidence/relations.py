@@ -167,7 +167,8 @@ FAMILIES = [
         "the labelled {nodes} that share {ends}",
         _seeds_at_ends,
         _has_bag,
-        default=(0.3, 0.5),
+        _by_strength,
+        default=(0.3, 0.8),
         summary=_summary,
     ),
     _family(
