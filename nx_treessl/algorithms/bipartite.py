@@ -121,7 +121,7 @@ def _columns(pairs: Any, weight: Hashable) -> tuple[list[Sequence[Any]], Sequenc
         with edge_grid(opened(pairs, Options(weight=weight))) as grid:
             ends = [*grid.having("source"), *grid.having("target"), *grid.having("end"), *grid.free]
             column = choose_weight(Pair(grid, ends[0], ends[1], in_this_order=True))
-            weights = column and read_weights(grid, column.at).tolist()
+            weights = read_weights(grid, column.at).tolist() if column else None
             return [grid.values(end.at) for end in ends[:2]], weights
     users, items, *rest = zip(*pairs, strict=True)
     if len(rest) > 1:

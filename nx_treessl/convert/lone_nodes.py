@@ -24,14 +24,14 @@ def with_node_table(graph: PreparedGraph, table: Table) -> PreparedGraph:
         is_new = (found.nodes < 0) & np.array([key not in (None, "") for key in keys])
         added = row_keys(grid.only(is_new), np.flatnonzero(is_new), ids)
     if graph.kinds:  # the table is of the kind that it matched
-        kind = graph.nodes[found.nodes.max()][0]  # type: ignore[index]
+        kind = graph.nodes[found.nodes.max()][0]
         added = [(kind, name) for name in added]
     rows = np.append(found.rows, np.flatnonzero(is_new)).tolist()
 
     def by_node(cells: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(map([*cells, None].__getitem__, rows))
 
-    nodes, others = graph.node_data.extended(added), Attributes(grid, [ids and ids.at])
+    nodes, others = graph.node_data.extended(added), Attributes(grid, [ids.at if ids else None])
     attributes = {title: by_node(values) for title, values in others.items()}
     nodes = nodes._replace(attributes={**nodes.attributes, **attributes})
     free = [column for column in grid.free if column is not ids]

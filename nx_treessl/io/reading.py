@@ -10,7 +10,7 @@ from ..convert.edge_list import EdgeList
 from ..convert.frames import graph_of
 from ..convert.kinds import with_kinds
 from ..convert.lone_nodes import with_node_table
-from ..files.formats import TABLE_FORMATS, TABLE_LAYOUTS, container, identify
+from ..files.formats import TABLE_FORMATS, TABLE_LAYOUTS, identify
 from ..files.source import Source, errors_prefixed, is_file
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError, InputWarning, Option
@@ -19,7 +19,7 @@ from ..tables.formats.gaps import Missing
 from ..tables.names import plain
 from ..tables.opening import opened
 from ..tables.options import Columns, Options
-from ..tables.origin import FOR_NODES, Origin
+from ..tables.origin import FOR_NODES
 from ..tables.table import Table
 from .documents.gexf import Gexf
 from .documents.gml import read_gml
@@ -43,7 +43,7 @@ _DOCUMENT_READERS: dict[str, Callable[[Source, Hashable], EdgeList]] = {
     "sif": read_sif,
 }
 _MATRIX_READERS = {"mtx": read_matrix_market, "npz": read_npz}
-_SHARED_WITH_NODES = "missing", "decimal", "ignore_case"
+_FOR_NODES = "node_column", "match_by", "missing", "decimal", "ignore_case"
 
 
 def read_graph(
@@ -142,25 +142,34 @@ def read_graph(
     check_flag("directed", directed)
     check_flag("bipartite", bipartite)
     report("Reading the file")
-    file, kind = Source(path, encoding) if is_file(path) else None, "csv"
+    file = Source(path, encoding) if is_file(path) else None
     with errors_prefixed(file.name if file else "the table"):
-        kind = identify(file, format) if file else format or kind
-    table = None if nodes is None else _node_table(nodes, options)
-    own = options._replace(
-        node_column=None, match_by=None, format=kind if kind in TABLE_LAYOUTS else None
-    )
+        kind = identify(file, format) if file else format or "edges"
+    for_nodes = Options.among({name: getattr(options, name) for name in _FOR_NODES})
+    own = options._replace(node_column=None, match_by=None)
+    if nodes is not None:
+        nodes = opened(Source(nodes, encoding) if is_file(nodes) else nodes, for_nodes)
     if file is None or kind in (*TABLE_LAYOUTS, *TABLE_FORMATS):
-        graph, sheet = _read_table(file or path, kind, own, directed, table is not None)
-        if table is None and sheet is not None:
-            table = Table(sheet.origin, _for_nodes(options)._replace(sheet=sheet.options.sheet))
+        # The encoding may be meant for the table of nodes.
+        own = own._replace(
+            format=kind if file else format, encoding=None if nodes is not None else encoding
+        )
+        table = opened(file or path, own)
+        graph = graph_of(table, directed)
+        warn_of_note(graph, table.name)
+        sheets = [name for name in table.sheets if plain(name) in FOR_NODES.sheet_names]
+        if nodes is None and sheets and sheets[0] != graph.report.sheet:
+            nodes = Table(table.origin, for_nodes._replace(sheet=sheets[0]))
     else:
-        shared = dict.fromkeys(_SHARED_WITH_NODES if table is not None else ())
-        graph = _read_document(file, kind, own._replace(**shared), directed)
-    if table is None:
+        own = own._replace(**dict.fromkeys(_FOR_NODES if nodes is not None else ()))
+        graph = _read_document(file, kind, own, directed)
+        if kind != "treessl":
+            warn_of_note(graph, file.name)
+    if nodes is None:
         options.refuse(["node_column", "match_by"], "there is no table of nodes")
-    return with_kinds(
-        graph if table is None else with_node_table(graph, table), node_kind, edge_kind
-    )
+    else:
+        graph = with_node_table(graph, nodes)
+    return with_kinds(graph, node_kind, edge_kind)
 
 
 def read_table(
@@ -225,39 +234,8 @@ def warn_of_note(graph: PreparedGraph, file_name: str) -> None:
         advice = ("; set ", Option("ignore_case"), " to True if they are one, or False if two")
         is_table = graph.report.header is not None  # whose only note is on letter case
         warnings.warn(
-            InputWarning(f"{file_name}: {note}", advice if is_table else ""), stacklevel=4
+            InputWarning(f"{file_name}: {note}", advice if is_table else ""), stacklevel=3
         )
-
-
-def _for_nodes(options: Options) -> Options:
-    return Options.among(
-        {name: getattr(options, name) for name in ("node_column", "match_by", *_SHARED_WITH_NODES)}
-    )
-
-
-def _node_table(nodes: Any, options: Options) -> Table:
-    """The encoding is also that of the nodes' file, if that is text."""
-    table = nodes if isinstance(nodes, Table) else Table(Origin(nodes, options.encoding), Options())
-    return opened(table, _for_nodes(options))
-
-
-def _read_table(
-    source: Any, kind: str, options: Options, directed: bool | None, has_nodes: bool
-) -> tuple[PreparedGraph, Table | None]:
-    """The graph, and any sheet of nodes beside it."""
-    if isinstance(source, Source):
-        origin = Origin(source, kind=container(source, kind))
-        is_for_nodes = has_nodes and origin.kind != "csv"
-        source, options = (
-            Table(origin, Options(encoding=None if is_for_nodes else options.encoding)),
-            options._replace(encoding=None),
-        )
-    table = opened(source, options)
-    graph = graph_of(table, directed)
-    warn_of_note(graph, table.name)
-    others = (name for name in table.sheets if name != graph.report.sheet)
-    sheets = [name for name in others if plain(name) in FOR_NODES.sheet_names]
-    return graph, table.saying(sheet=sheets[0]) if sheets else None
 
 
 def _read_document(
@@ -278,6 +256,4 @@ def _read_document(
             edges.report, format=kind, encoding=file.encoding, weight=options.weight
         )
         report("Building the graph")
-        graph = edges.to_graph(directed)
-    warn_of_note(graph, file.name)
-    return graph
+        return edges.to_graph(directed)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import networkx as nx
 
-_MOST_LISTED = 6  # choices in a message
+_MOST_LISTED = 4  # choices in a message
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,15 @@ class InputError(Message, nx.NetworkXError, ValueError):
 
 def ask(doubt: str, choices: Sequence[Choice], *advice: Part) -> InputError:
     """The error that states a `doubt`, lists the `choices`, and gives the `advice`."""
-    listed = [choice.description for choice in choices[:_MOST_LISTED]]
-    *first, last = listed + ["others"] * (len(choices) > _MOST_LISTED)
-    readings = f"{', '.join(first)} or {last}" if first else last
-    return InputError(f"{doubt} {readings}; ", *advice, choices=choices)
+    if len(choices) <= 2:
+        readings = " or ".join(choice.description for choice in choices)
+        return InputError(f"{doubt} {readings}; ", *advice, choices=choices)
+    lines: list[Part] = []
+    for description, options in choices[:_MOST_LISTED]:
+        said = [Option(name, repr(v)) for name, v in options.items() if not isinstance(v, dict)]
+        lines += [f"\n  {description}", *(("  ", option) for option in said)]
+    lines += ["\n  or others"] * (len(choices) > _MOST_LISTED)
+    return InputError(f"{doubt}:", *lines, "\nTo settle it, ", *advice, choices=choices)
 
 
 def either(option: str, meanings: Mapping[Any, str]) -> list[Choice]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -184,16 +185,11 @@ class Attributes(Mapping[Hashable, Sequence[Any]]):
         self._positions = {column.title: column.at for column in kept}
         self._columns: Any = grid.columns
         if isinstance(grid.columns, list):  # so that the memory of the others is freed
-            own = {column.at: grid.columns[column.at] for column in kept}
-            self._columns = {
-                at: cells.copy() if grid.is_frame else cells for at, cells in own.items()
-            }
+            keep = copy if grid.is_frame else lambda cells: cells
+            self._columns = {column.at: keep(grid.columns[column.at]) for column in kept}
         self.formats = {c.title: form for c in kept if (form := grid.stated.formats.get(c.at))}
-        self._options, self._is_typed, self._is_escaped = (
-            grid.options,
-            grid.is_typed,
-            grid.is_delimited,
-        )
+        self._options, self._is_typed = grid.options, grid.is_typed
+        self._is_escaped = grid.is_delimited
 
     def array(self, title: Hashable) -> Any:
         """An Arrow array, or a frame's own Series."""

@@ -1,6 +1,6 @@
-"""What a table knows of some nodes: a class, a number, or several labels for each."""
+"""What a table knows of some nodes: a class or a number for each."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,47 +9,43 @@ from ..graph import PreparedGraph
 from ..runtime.errors import InputError, Option, Part
 from .classes import FOR_SEVERAL, FileLabels, check_one_class_each, tidy_classes
 from .column import MANY_ROWS, Column
-from .formats.cells import is_whole, without_point
+from .formats.cells import is_quantity, is_whole, without_point
 from .formats.gaps import missing_markers
 from .grid import Grid
 from .join import Join, finder_of
-from .lists import holds_lists, items_of
+from .lists import holds_lists
 from .names import IDS, NAMES
 from .rows import are_rows, join_rows, only_column
 
 _LISTED = "listed"  # the class of the nodes in a plain list
-_YES, _NO = {"1", "true", "yes", "y", "x"}, {"0", "false", "no", "n"}
 
 
 def read_classes(grid: Grid, graph: PreparedGraph) -> FileLabels:
     grid.check_roles(("id", "name", "class"), "labels")
     grid = grid.only(are_rows(grid))
-    first = grid.profile[0]
-    # A column of class numbers names nodes too, but the same few again and again.
-    holds_classes = (
-        grid.having("class") or first.names_classes or 2 * len(first.values) <= first.n_filled
-    )
-    if len(grid.names) == 1 and not holds_classes:
-        return _by_node(
-            grid, graph, *join_rows(grid, graph, False), [_LISTED] * len(grid), "classes"
-        )
-    if len(grid.names) == 1 and not grid.is_frame:
-        raise InputError("it has one column; labels need two, the node and its class")
+    if len(grid.names) == 1:
+        (only,) = grid.profile
+        # A column of class numbers names nodes too, but the same few again and again.
+        if not (grid.having("class") or only.names_classes or 2 * len(only.values) <= len(grid)):
+            found, ids = join_rows(grid, graph, False)
+            return by_node(grid, graph, found, ids, [_LISTED] * len(grid), "classes")
+        if not grid.is_frame:
+            raise InputError("it has one column; labels need two, the node and its class")
     if {"node", "class", "seed"} <= set(grid.names):  # an export, whose text is exact
         grid = grid.saying(
             missing=grid.options.missing or "", match_by=grid.options.match_by or "id"
         )
-    plain = _plainly(grid, "class")
+    plain = plainly(grid, "class")
     found, ids = join_rows(grid, graph, False, plain)
-    column = only_column(plain or _class_columns(grid, graph, ids), "classes", "class_column")
+    column = only_column(plain or possible_classes(grid, graph, ids), "classes", "class_column")
     classes = classes_in(grid, column, len(graph), grid.options.ignore_case)
-    labels = _by_node(grid, graph, found, ids, classes, "classes", *FOR_SEVERAL)
+    labels = by_node(grid, graph, found, ids, classes, "classes", *FOR_SEVERAL)
     check_one_class_each(list(dict.fromkeys(labels.values())), len(labels), len(graph))
     labels.columns["class"] = str(column.title)
     return labels
 
 
-def _plainly(grid: Grid, role: str) -> list[Column]:
+def plainly(grid: Grid, role: str) -> list[Column]:
     """The column that was given the role, or is named so, or is all that an index has beside it."""
     is_only = grid.is_frame and len(grid.names) == 1
     return grid.having(role) or [c for c in grid.free if is_only or c.words == (role,)][:1]
@@ -65,7 +61,7 @@ def classes_in(grid: Grid, column: Column, n_nodes: int, ignore_case: bool | Non
     return tidy_classes(cells, n_nodes, ignore_case, grid.options.missing)
 
 
-def _class_columns(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list[Column]:
+def possible_classes(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list[Column]:
     """The columns named as classes, else all whose cells could be classes."""
     others = [column for column in grid.free if column is not ids]
     if not others:
@@ -93,24 +89,17 @@ def _class_columns(grid: Grid, graph: PreparedGraph, ids: Column | None) -> list
 def read_amounts(grid: Grid, graph: PreparedGraph) -> FileLabels:
     grid.check_roles(("id", "name", "value"), "known values")
     grid = grid.only(are_rows(grid))
-    plain = _plainly(grid, "value")
+    plain = plainly(grid, "value")
     fractions = [c for c in grid.free if c.content == "fraction" and (c.at or grid.is_frame)]
     found, ids = join_rows(grid, graph, False, plain + fractions)
     others = [c for c in grid.free if c is not ids and c.values and not c.is_unnamed]
-    numeric = [c for c in others if c.content in ("whole", "fraction") and not c.names_ids]
-    # One stray cell makes a column of numbers text, and must not make another the only one.
-    numeric += [
-        c
-        for c in others
-        if c.content == "text"
-        and 2 * sum(v[:1].isdigit() or v[1:2].isdigit() for v in c.values) > len(c.values)
-        and not c.says(NAMES)
-        and not c.names_ids
-    ]
+    # One stray cell must not make another column the only one of numbers.
+    numeric = [c for c in others if 2 * sum(map(is_quantity, c.values)) >= len(c.values)]
+    numeric = [column for column in numeric if not column.names_ids]
     if not (columns := plain or numeric or others):
         raise InputError("it has no column of values")
     column = only_column(columns, "values", "value_column")
-    values = _by_node(grid, graph, found, ids, amounts_in(grid, column), "values")
+    values = by_node(grid, graph, found, ids, amounts_in(grid, column), "values")
     values.columns["value"] = str(column.title)
     return values
 
@@ -126,93 +115,10 @@ def amounts_in(grid: Grid, column: Column) -> list[float | None]:
             f"{grid.where(row)} has {cells[row][:80]!r} in {column}, which is no number",
             ("; if it stands for none, set ", Option("missing"), " to it"),
         )
-    return np.where(is_gap, None, numbers).tolist()
+    return [None if gap else n for n, gap in zip(numbers.tolist(), is_gap.tolist(), strict=True)]
 
 
-def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabels:
-    grid.check_roles(("id", "name", "class"), "labels")
-    grid = grid.only(are_rows(grid))
-    stated = grid.having("class")
-    flags = [
-        c
-        for c in stated or grid.free
-        if {v.lower() for v in c.values} <= _YES | _NO and not c.names_ids
-    ]
-    named = [
-        c
-        for c in stated or grid.free
-        if c.names_classes and c.values and not (c in flags and flags[1:])
-    ]
-    if layout is None:
-        are_all = len(flags) >= len(grid.names) - 1 and grid.has_header
-        layout = "flags" if not named and (flags[1:] or (flags and are_all)) else "pairs"
-    if layout == "flags" and not (flags and grid.has_header):
-        raise InputError("it has no columns of 0 and 1 that are headed by their labels")
-    found, ids = join_rows(
-        grid, graph, False, flags if layout == "flags" else named or _plainly(grid, "class")
-    )
-    if layout == "flags":
-        columns, sets = flags, _flagged(grid, flags)
-    else:
-        columns = (
-            stated
-            or named
-            or [only_column(_class_columns(grid, graph, ids), "labels", "class_column")]
-        )
-        repeats = found.n_matched > len(np.unique(found.nodes[found.nodes >= 0]))
-        sets = sets_in(grid, columns, repeats)
-    by_node: dict[int, frozenset[Any]] = {}
-    for node, labels in zip(found.nodes.tolist(), sets, strict=True):
-        if labels is not None and node >= 0:
-            by_node[node] = by_node.get(node, labels) | labels
-    merged = [
-        own if own is None or at < 0 else by_node[at]
-        for at, own in zip(found.nodes.tolist(), sets, strict=True)
-    ]
-    labels = _by_node(grid, graph, found, ids, merged, "labels")
-    labels.columns["class"] = ", ".join(str(column.title) for column in columns)
-    return labels
-
-
-def _flagged(grid: Grid, flags: list[Column]) -> list[frozenset[Any] | None]:
-    gaps, is_known = missing_markers(grid.options.missing), np.zeros(len(grid), bool)
-    sets: list[list[Hashable]] = [[] for _ in range(len(grid))]
-    for column in flags:
-        cells = np.array(grid.cells(column.at))
-        for text in set(cells.tolist()) - gaps:
-            rows, meaning = np.flatnonzero(cells == text), without_point(text).lower()
-            if meaning not in _YES | _NO:
-                raise InputError(f"{grid.where(rows[0])} has {text!r} in {column}, not 0 or 1")
-            is_known[rows] = True
-            for row in rows.tolist() if meaning in _YES else ():
-                sets[row].append(column.title)
-    return [frozenset(own) if known else None for own, known in zip(sets, is_known, strict=True)]
-
-
-def sets_in(
-    grid: Grid, columns: list[Column], are_pairs: bool = False
-) -> list[frozenset[Any] | None]:
-    """Each row's labels, or None. A comma parts them only where nothing else does."""
-    by_column = []
-    for column in columns:
-        has_marks = are_pairs or any(";" in cell or "|" in cell for cell in column.values)
-        is_whole_cell = grid.stated.formats.get(column.at) in ("category", "text")
-        by_column.append(
-            items_of(grid, column.at, "" if is_whole_cell else ";|" if has_marks else ",")
-        )
-    items = list(dict.fromkeys(i for cells in by_column for cell in cells for i in cell or ()))
-    options = grid.options
-    tidied = tidy_classes(items, len(items) + 1, options.ignore_case, options.missing)
-    label = dict(zip(items, tidied, strict=True))
-
-    def labels(*cells: list[Any] | None) -> frozenset[Any] | None:
-        own = frozenset(label[item] for cell in cells for item in cell or ()) - {None}
-        return own if own or [] in cells else None
-
-    return list(map(labels, *by_column))
-
-
-def _by_node(
+def by_node(
     grid: Grid,
     graph: PreparedGraph,
     found: Join,

@@ -82,7 +82,7 @@ def opened(source: Any, options: Options) -> Table:
     if options.columns is not None and not hasattr(options.columns, "items"):
         raise InputError(Option("columns"), " must be a dict from a column to its role or format")
     if not isinstance(source, Table):
-        return Table(Origin(source, options.encoding), options)
+        return Table(Origin(source, options), options)
     if options.encoding not in (None, source.options.encoding):
         raise InputError(Option("encoding"), " must be given when the table is first opened")
     return Table(source.origin, options.over(source.options))

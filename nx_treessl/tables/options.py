@@ -7,7 +7,7 @@ from ..runtime.errors import InputError, Option, UnusedOptionError
 from .formats.gaps import Missing
 from .names import position_of
 
-Columns = Mapping[Any, str | tuple[str, str]]
+Columns = Mapping[Any, str | tuple[str | None, str]]
 
 ROLES = ("id", "name", "class", "value", "source", "target", "end", "weight", "feature", "ignore")
 _SINGLE_ROLES = ("id", "name", "value", "source", "target", "weight")
@@ -65,7 +65,7 @@ class Options(NamedTuple):
     def over(self, earlier: "Options") -> "Options":
         """These options, and the `earlier` ones where these say nothing."""
         columns = {**(earlier.columns or {}), **(self.columns or {})} or None
-        return earlier._replace(**self.given() | {"columns": columns})
+        return earlier._replace(**self.given())._replace(columns=columns)
 
     def refuse(self, names: Iterable[str], reason: str) -> None:
         """Raise if one of these options was given, since it would have no effect."""

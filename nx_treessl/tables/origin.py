@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from ..files.formats import identify
+from ..files.formats import container, identify
 from ..files.source import Source, is_file
 from ..runtime.errors import InputError, Option, ask, either
 from .grid import Grid
@@ -45,17 +45,17 @@ FOR_LABELS = Purpose(
 class Origin:
     """A file or a frame. It is parsed once for each sheet and delimiter."""
 
-    def __init__(self, source: Any, encoding: str | None = None, kind: str | None = None) -> None:
+    def __init__(self, source: Any, options: Options) -> None:
         self._grids: dict[tuple[str | None, ...], Grid] = {}
         if not (isinstance(source, Source) or is_file(source)):
             from .sources.frames import as_frame  # which imports pandas
 
             self.frame, self.kind, self.name = as_frame(source), "frame", "the table"
             return
-        self.file = source if isinstance(source, Source) else Source(source, encoding)
+        self.file = source if isinstance(source, Source) else Source(source, options.encoding)
         self.name = self.file.name
         with self.file.errors_prefixed():
-            self.kind = kind or identify(self.file, None)
+            self.kind = container(self.file, identify(self.file, options.format))
             if self.kind not in _UNUSED:
                 raise InputError(
                     f"expected a table (CSV, TSV, text, xlsx or Parquet), but it is {self.kind}"

@@ -50,28 +50,21 @@ def id_column(grid: Grid) -> Column | None:
     """The column that names the rows of a table with no graph beside it, if there is one."""
     if grid.having("id"):
         return grid.having("id")[0]
-    described = [column for column in grid.profile if not column.names_classes]
+    n_described = sum(not (column.names_classes or column.names_ids) for column in grid.profile)
 
     def could_be(column: Column) -> bool:
         if column.words and set(column.words) <= IDS:  # a fault in such a column is an error
             return column.is_nearly_unique and column.content != "prose"
-        if not (column.could_hold_ids and column.is_unique) or column.names_classes:
+        if not column.could_hold_ids or column.names_classes or len(grid.names) == 1:
             return False
-        has_spaces = 2 * sum(" " in value for value in column.values) > len(column.values)
-        is_code = (
-            column.content == "text"
-            or column.counts_rows
-            or any(len(v) > 1 and v[0] == "0" for v in column.values)
-        )
-        leads = column.at == 0 and (column.is_unnamed or (is_code and not has_spaces))
-        is_all = len(grid.names) == 1 or (
-            has_spaces and sum(not c.names_ids for c in described) == 1
-        )
-        if is_all or not (leads or column.says(IDS | NAMES)):
-            return False
-        return (
-            pc.count_distinct(grid.text(column.at)).as_py() == len(grid) and "" not in column.cells
-        )
+        if 2 * sum(" " in value for value in column.values) > len(column.values):
+            fits = column.says(IDS | NAMES) and n_described > 1  # else it is all there is to read
+        else:
+            has_zeros = any(len(value) > 1 and value[0] == "0" for value in column.values)
+            is_code = column.content == "text" or column.counts_rows or has_zeros
+            fits = is_code or column.is_unnamed or column.says(IDS | NAMES)
+        n_different = pc.count_distinct(grid.text(column.at)).as_py()
+        return fits and n_different == len(grid) and "" not in column.cells
 
     def rank(column: Column) -> tuple[bool, bool]:
         return column.is_unnamed and column.counts_rows, not set(column.words or "_") <= IDS
@@ -84,17 +77,16 @@ def class_columns(grid: Grid, ids: Column | None) -> list[Column]:
     """The columns that look like the known classes of some rows."""
     if grid.having("class"):
         return grid.having("class")
-    shares = {}
+    shares, gaps = {}, missing_markers(grid.options.missing)
     for column in _candidates(grid):
-        if column is not ids and (
-            column.content not in ("fraction", "date", "prose") or column.names_classes
-        ):
-            cells = Distinct.of(
-                as_array(grid.text(column.at)), missing_markers(grid.options.missing)
-            )
-            is_name = column.is_nearly_unique and column.n_filled >= MANY_ROWS
-            if 0 < len(cells.texts) <= _MOST_CLASSES and not is_name:
-                shares[column] = float(np.mean(cells.codes >= 0))
+        cells = Distinct.of(as_array(grid.text(column.at)), gaps)
+        share = float(np.mean(cells.codes >= 0))
+        if column is ids or not 0 < len(cells.texts) <= _MOST_CLASSES:
+            continue
+        is_name = column.is_nearly_unique and column.n_filled >= MANY_ROWS
+        is_other = is_name or column.content in ("fraction", "date", "prose")
+        if not is_other or (column.names_classes and share < 1):
+            shares[column] = share
     partly = [column for column, share in shares.items() if share < 1]
     named = [c for c in partly if c.names_classes or c.words in (("target",), ("y",))]
     # An ordinary category may have gaps too, but is not mostly empty.
@@ -134,8 +126,10 @@ def join_rows(
     def may_name_nodes(column: Column) -> bool:
         if column.at < 2 or column.says(IDS | NAMES):
             return True
+        if column.at >= MOST_COMPARED:
+            return False
         cells = column.cells[: HEAD_ROWS if column.content == "fraction" else None]
-        return column.at < MOST_COMPARED and bool((finder.find_all(cells) != -1).any())
+        return bool((finder.find_all(cells) != -1).any())
 
     usable = [c for c in _candidates(grid) if c not in without and may_name_nodes(c)]
     numbers = [c for c in usable if c.names_classes and c.content == "whole"]
@@ -162,11 +156,9 @@ def to_frame(grid: Grid, keys: list[Hashable], ids: Column | None) -> Any:
     """The other columns as a DataFrame, with the `keys` as its index."""
     import pandas as pd
 
-    others = Attributes(grid, [ids and ids.at])
+    others = Attributes(grid, [ids.at if ids else None])
     arrays = {title: others.array(title) for title in others}
-    columns = {
-        t: (a if isinstance(a, pd.Series) else a.to_pandas()).array for t, a in arrays.items()
-    }
+    columns = {t: (a if hasattr(a, "iloc") else a.to_pandas()).array for t, a in arrays.items()}
     name = ids.name if ids and grid.has_header and not ids.is_unnamed else None
     frame = pd.DataFrame(columns, pd.Index(keys, name=name, tupleize_cols=False))
     if others.formats:

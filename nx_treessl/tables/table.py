@@ -152,9 +152,7 @@ class Table:
         with self.errors():
             grid, keys = self._rows[0], rows.row_keys(*self._rows)
             classes = classes_in(grid, column, len(grid), ignore_case)
-            labels = FileLabels(
-                pair for pair in zip(keys, classes, strict=True) if pair[1] is not None
-            )
+            labels = FileLabels((k, c) for k, c in zip(keys, classes, strict=True) if c is not None)
             check_one_class_each(list(dict.fromkeys(labels.values())), len(labels), len(grid))
         labels.unlabelled, labels.columns = len(grid) - len(labels), {"class": str(column.title)}
         return labels
@@ -217,7 +215,7 @@ class Table:
                 raise which_sheet(sheets)
         return table
 
-    def cells_with_header(self) -> Grid:
+    def all_rows(self) -> Grid:
         """The grid of a table whose sheet is settled, with any header as its first row."""
         with errors_prefixed(self.name):
             return self.origin.grid(self.options)
@@ -228,13 +226,12 @@ class Table:
     ) -> Iterator[Grid]:
         """The grid below its header. An error carries the table as it was being read."""
         table = self.on_sheet(purpose)
-        grid = table.cells_with_header()
+        grid = table.all_rows()
         with table.errors():
             grid = with_header(grid, holds_edges, find)
-        is_settled = grid.is_typed or grid.has_header or grid.names[0] == "1"
-        with table.saying(
-            header=grid.has_header if is_settled and not grid.is_typed else None
-        ).errors():
+        if not grid.is_typed and (grid.has_header or grid.names[0] == "1"):
+            table = table.saying(header=grid.has_header)
+        with table.errors():
             yield grid
 
     @contextmanager

@@ -361,6 +361,7 @@ def test_labels_with_no_header_ask(columns):
         ("source,target,weight,sign / a,b,4,+ / b,c,1,-", "to 'weight'", {"weight": 3}, 2),
         ("uid,iid / 1,2 / 2,1 / 3,1", "two kinds", {"bipartite": True}, 3),
         ("Kunde,Artikel / 1,1 / 1,2 / 2,1", "two kinds", {"bipartite": True}, 3),
+        ("a,b,c,d / 1,5,7,1 / 2,5,8,2 / 3,6,7,1 / 4,7,9,3", "square", {"format": "matrix"}, 6),
         ("1 2 0 / 2 3 2800 / 3 4 9000000", "weights or times", {"weight": None}, 3),
         ("source,target / 1,2 / 2,NA / 1,3 / 2,3", "line 3.*no target", {"missing": "NA"}, 3),
         ("source,target / a,b / a, / b,c", "line 3.*no target", {"missing": ""}, 2),

@@ -43,7 +43,7 @@ def test_values(source):
         ("node,views / 2,1200.5 / 3,many / 7,3", "line 3 has 'many'", {"missing": "many"}),
         (
             "node,x,y / 2,1200.5,1.5 / 3,tbd,2 / 7,3,2",
-            "'y' or 'x'",
+            "'x' or 'y'",
             {"value_column": 2, "missing": "tbd"},
         ),
     ],

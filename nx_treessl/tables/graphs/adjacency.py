@@ -67,7 +67,8 @@ def read_adjacency_list(rows: list[list[str]], report: Report, options: Options)
         report, format="adjacency", header=has_header, note=note, weight=options.weight
     )
     kinds = ("left", "right") if options.bipartite else None
-    return Edges(ids.names, *ids.numbers[:, is_edge], report, kinds=kinds)
+    source, target = ids.numbers[:, is_edge]
+    return Edges(ids.names, source, target, report, kinds=kinds)
 
 
 def _starts_with_header(rows: list[list[str]]) -> bool:

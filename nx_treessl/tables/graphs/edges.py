@@ -77,9 +77,7 @@ def edge_columns(grid: Grid) -> EdgeColumns:
     roles = {"source": ends.source, "target": ends.target, "weight": weight}
     report = replace(
         grid.report,
-        weight=options.weight
-        if options.weight != "weight" or not grid.having("weight")
-        else weight.title,
+        weight=next((column.title for column in grid.having("weight")), options.weight),
         columns={role: column and str(column.title) for role, column in roles.items()},
     )
     if not grid.is_frame:
@@ -88,7 +86,7 @@ def edge_columns(grid: Grid) -> EdgeColumns:
     is_hierarchy = ends.is_hierarchy and (ends.has_reference or not ends.is_named)
     kinds = _kinds(ends, bipartite)
     return EdgeColumns(
-        ends.source.at, ends.target.at, weight and weight.at, kinds, is_hierarchy, report
+        ends.source.at, ends.target.at, weight.at if weight else None, kinds, is_hierarchy, report
     )
 
 
@@ -115,15 +113,15 @@ def _kinds(ends: Pair, bipartite: bool | None) -> tuple[str, str] | None:
 def read_edges(grid: Grid, columns: EdgeColumns) -> Edges:
     ends = columns.source, columns.target
     listed = [at for at in ends if holds_lists(grid, at)]
-    for at in listed:
-        grid = exploded(grid, at)
+    for end in listed:
+        grid = exploded(grid, end)
     ids = number_ids(grid, *ends)
     _check_no_lists(grid, ids, ends)
     (source, target), names, lone = ids.numbers, ids.names, None
     is_edge = _which_are_edges(grid, ids, ends, columns.is_hierarchy, bool(listed))
-    n_left_out = 0 if is_edge is None else len(grid) - int(is_edge.sum())
+    n_left_out = len(grid) - int(np.count_nonzero(is_edge))
     if n_left_out or grid.is_frame:
-        unlinked = np.unique(ids.numbers[:, ~is_edge]).tolist() if listed and n_left_out else []
+        unlinked = np.unique(ids.numbers[:, ~is_edge]).tolist() if listed else []
         lone = [names[at] for at in unlinked if names[at] not in (None, "")]
     if n_left_out:
         grid, source, target = grid.only(is_edge), source[is_edge], target[is_edge]
@@ -177,14 +175,14 @@ def _check_no_lists(grid: Grid, ids: Ids, ends: tuple[int, int]) -> None:
 
 def _which_are_edges(
     grid: Grid, ids: Ids, ends: tuple[int, int], is_hierarchy: bool, has_lists: bool
-) -> np.ndarray | None:
+) -> np.ndarray:
     """Not empty rows, comments, repeats of the header, or roots. Asks about a row with one end."""
     texts, (source, target), missing = ids.texts, ids.numbers, grid.options.missing
     is_gap = among(texts, missing_markers("" if missing is None and grid.is_frame else missing))
     header = [grid.names[at] for at in ends] if grid.has_header and not grid.is_typed else []
     is_marked = grid.is_delimited and any(pc.starts_with(texts, m).true_count for m in "#%")
     if not (is_marked or is_gap.any() or among(texts, header).any()):
-        return None
+        return np.ones(len(grid), bool)
     no_source, no_target = is_gap[source], is_gap[target]
     is_other = no_source & no_target
     if header and names_ends(header):

@@ -1,6 +1,6 @@
 """Which columns hold the ends of the edges."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import combinations, product
 
 from ...runtime.errors import Choice, InputError, NodeTableError, Option, Part, ask
@@ -29,13 +29,13 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
     if len(given) > 2:
         raise InputError(Option("columns"), " must give each of three or more ends the role 'end'")
     if len(given) == 2:
-        return Pair(grid, *given, in_this_order=True)
+        return Pair(grid, given[0], given[1], in_this_order=True)
     if source and target and not grid.having("end"):
         plain = Pair(grid, source[0], target[0])
         if given or len(grid.names) <= 3 or not plain.are_categories:
             return plain
     usable = _usable(grid)
-    both = combinations(usable, 2)
+    both: Iterable[tuple[Column, Column]] = combinations(usable, 2)
     if given:
         both = product(usable, given) if grid.having("target") else product(given, usable)
     pairs = [Pair(grid, first, second, in_this_order=bool(given)) for first, second in both]
@@ -166,7 +166,8 @@ def _by_position(grid: Grid, pairs: list[Pair], is_sure: bool) -> list[Pair]:
     if len(pairs) == 1 and is_sure:
         return pairs
     if len(grid.free) == len(grid.names) == 2 and not pairs:  # codes with a point, as arXiv's
-        return [pair for pair in [Pair(grid, *grid.free)] if pair.is_linked and not pair.is_named]
+        codes = Pair(grid, grid.free[0], grid.free[1])
+        return [codes] if codes.is_linked and not codes.is_named else []
     columns = [c for c in grid.profile if c.values and not (c.is_unnamed and len(grid.names) > 2)]
     timeless = [column for column in columns if not column.is_moment]
     first, second, *rest = timeless if len(timeless) > 1 else [*columns, None, None]

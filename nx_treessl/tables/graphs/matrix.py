@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...files.limits import numbered_nodes
-from ...runtime.errors import Choice, InputError, Option
+from ...runtime.errors import Choice, InputError, Option, ask, either
 from ..arrow import from_numpy
 from ..formats.arrays import among
 from ..formats.cells import is_number, same_text
@@ -59,7 +59,29 @@ def read_matrix(grid: Grid) -> Edges | None:
                 Choice("edges", {"format": "edges"}),
             ],
         )
-    return layout and _edges(grid, *layout)
+    if layout is None:
+        return None
+    edges = _edges(grid, *layout)
+    # With no names down its side, any table of numbers may happen to be square.
+    if not (forced or layout.left or options.bipartite) and (edges.source == edges.target).any():
+        cells = set(
+            zip(
+                edges.source.tolist(),
+                edges.target.tolist(),
+                np.asarray(edges.weights).tolist(),
+                strict=True,
+            )
+        )
+        if cells != {(v, u, weight) for u, v, weight in cells}:
+            choices = either("format", {"edges": "edges", "matrix": "the rows of a matrix"})
+            raise ask(
+                "it is a square of numbers, whose rows could be",
+                choices,
+                "set ",
+                Option("format"),
+                " to 'edges' or 'matrix'",
+            )
+    return edges
 
 
 def _edges(grid: Grid, rows: Sequence[str], columns: Sequence[str], top: int, left: int) -> Edges:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from contextlib import AbstractContextManager, suppress
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..formats.arrays import among
 from ..formats.gaps import missing_markers
 from ..grid import Grid
 from ..header import with_header
-from ..ids import number_ids
+from ..ids import Ids, number_ids
 from ..lists import exploded, holds_lists
 from ..origin import Purpose
 from ..sources.delimited import ONE_COLUMN, read_ragged
@@ -48,7 +48,7 @@ def graph_edges(table: Table) -> Edges:
                 [o for o, _, _ in options.mentions()], "an adjacency list has no columns"
             )
             return _adjacency_list(table)
-        if matrix := read_matrix(table.cells_with_header()):
+        if matrix := read_matrix(table.all_rows()):
             return matrix
     with edge_grid(table) as grid:
         grid.check_roles(ROLES, "a table of edges")
@@ -66,7 +66,7 @@ def _adjacency_list(table: Table) -> Edges:
     if table.origin.kind == "csv":
         rows, report = read_ragged(table.origin.file, table.options.delimiter)
         return read_adjacency_list(rows, report, table.options)
-    grid = table.cells_with_header()
+    grid = table.all_rows()
     rows = list(map(list, zip(*map(grid.cells, range(len(grid.names))), strict=True)))
     options = table.options._replace(header=False) if grid.is_typed else table.options
     return read_adjacency_list(rows, grid.report, options)
@@ -124,12 +124,11 @@ def read_links(grid: Grid, source: int, target: int) -> Links:
     gaps = missing_markers("" if missing is None and grid.is_frame else missing)
     ends = [number_ids(grid, at, at) for at in (source, target)]
     is_link = ~np.logical_or(*(among(ids.texts, gaps)[ids.numbers[0]] for ids in ends))
-    numbered: list[Any] = []
-    for ids in ends:
+
+    def without_others(ids: Ids) -> tuple[list[Hashable], np.ndarray]:
         numbers = ids.numbers[0][is_link]
         is_used = np.bincount(numbers, minlength=len(ids.texts)) > 0
-        numbered += (
-            list(compress(ids.names, is_used.tolist())),
-            (is_used.cumsum(dtype=np.int32) - 1)[numbers],
-        )
-    return Links(*numbered, weight and read_weights(grid, weight.at)[is_link])
+        return list(compress(ids.names, is_used)), (is_used.cumsum(dtype=np.int32) - 1)[numbers]
+
+    weights = read_weights(grid, weight.at)[is_link] if weight else None
+    return Links(*without_others(ends[0]), *without_others(ends[1]), weights)

@@ -20,6 +20,9 @@ def as_frame(source: Any) -> pd.DataFrame:
     if is_instance(source, "polars", "DataFrame"):
         source = source.to_arrow()
     if isinstance(source, pa.Table | pa.RecordBatch):
+        source = source.cast(
+            pa.schema(map(_with_signed_codes, source.schema), source.schema.metadata)
+        )
         return source.to_pandas(integer_object_nulls=True)  # floats would round long ids
     if isinstance(source, pa.Array | pa.ChunkedArray):
         source = as_array(source).to_pylist()
@@ -35,6 +38,13 @@ def as_frame(source: Any) -> pd.DataFrame:
             f"not {type(source).__name__}"
         )
     return source
+
+
+def _with_signed_codes(field: Any) -> Any:
+    """polars numbers its categories without a sign, which PyArrow 18 cannot give to pandas."""
+    if not pa.types.is_dictionary(field.type):
+        return field
+    return field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
 
 
 def read_frame(frame: pd.DataFrame) -> Grid:
