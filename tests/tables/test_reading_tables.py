@@ -85,7 +85,7 @@ def test_options_choose_the_columns_and_direction():
         ('source,target\na,"b\nc,d\n', "line 2: a quotation mark"),
         ('source,target,weight\na,b,"1,234"\n', "decimal="),
         ("foo,bar\na,b\nb,c\nc,d\nd,e\ne,a\n", "header="),
-        (",a,b,c,d\nx,1,0,1,0\ny,0,0,1,1\n", "looks like|source="),
+        (",a,b,c,d\nx,1,0,1,0\ny,0,0,1,1\n", "bipartite="),
         ("a,b,c,d,\n0,1,0,1,a\n1,0,0,0,b\n0,0,0,1,c\n1,0,1,0,e\n", "looks like a matrix"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 1,5\n", "line 3 has ',5'"),
         ("source,target\n", "no edges"),
