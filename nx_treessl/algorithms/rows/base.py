@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+import scipy.sparse as sp
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ...convert import is_instance
 from ...features import Features, encode_table
 from ...graph import Nodes, PreparedGraph
 from ...runtime.blas import serial_blas
@@ -37,7 +38,7 @@ class RowsEstimator(BaseEstimator):
     def _checked(self, X: Any, reset: bool) -> Any:
         """A DataFrame or a matrix. Unless `reset`, it must have the columns that were fitted."""
         X = as_rows(X)
-        if is_instance(X, "pandas", "DataFrame"):
+        if isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X
         return validate_data(
@@ -53,6 +54,7 @@ class RowsEstimator(BaseEstimator):
         values = y[order][known].astype(float if numeric else int)
         features = encode_table(take(X, order)).for_labels(known, values, numeric)
         self._encoder, self._space = features.encoder, Space.fit(features, self.metric)
+        self._titles = getattr(X, "columns", None)
         self._near = Neighbourhoods(self._space.points(features), k, self._space.is_cosine)
         names = distinct_keys(keys[order])
         return Rows(graph_of(Nodes(tuple(names.tolist())), self._near, "local"), features, order)
@@ -60,7 +62,13 @@ class RowsEstimator(BaseEstimator):
     def _encoded(self, X: Any) -> Features:
         """New rows, read as the fitted ones were."""
         check_is_fitted(self)
-        return encode_table(self._checked(X, reset=False), self._encoder)
+        X = self._checked(X, reset=False)
+        # As in scikit-learn, an array and a table may stand for each other, column by column.
+        if self._titles is None and isinstance(X, pd.DataFrame):
+            X = X.to_numpy(float, na_value=np.nan)
+        elif self._titles is not None and not sp.issparse(X):
+            X = pd.DataFrame(X).set_axis(self._titles, axis=1)
+        return encode_table(X, self._encoder)
 
     def _extended(self, extension: Extension, features: Features) -> np.ndarray:
         """At each new row on its own: the trend, and the residuals of the nearest fitted rows."""

@@ -21,7 +21,7 @@ def as_rows(X: Any) -> Any:
 
     from ...tables.sources import frames
 
-    if hasattr(X, "columns"):
+    if hasattr(type(X), "columns"):
         return frames.as_frame(X)
     try:
         cells = np.asarray(X, dtype=object)

@@ -177,3 +177,10 @@ def test_a_large_table_is_joined_whole_only_where_neighbours_help(shape, monkeyp
     model = fitted(X, y)
     assert np.mean(model.transduction_ == truth) > 0.97
     assert (model._rest.residuals is None) == (shape == "bands")
+
+
+@pytest.mark.filterwarnings("ignore:X .* feature names")
+def test_an_array_and_a_table_stand_for_each_other():
+    table = HARD["two scales"]
+    for model in (fitted(table), fitted(table.to_numpy())):
+        np.testing.assert_array_equal(model.predict(table), model.predict(table.to_numpy()))

@@ -15,6 +15,8 @@ from .forest_inputs import Input, averaged, degrees_of
 
 _LEAST_SIDE = 0.15  # of a column's effect; an end of its range with less is not worth naming
 _NEGLIGIBLE = 0.01
+_DIGITS = 3  # of a column's spread, to which a threshold is shown
+_DAY, _WEEK = 86_400, 7 * 86_400
 _DEGREES = "its degree", "its out-degree", "its in-degree"
 
 
@@ -43,14 +45,18 @@ def _phrase(inputs: Inputs, plan: list[Input], node: int, splits: list[Split]) -
     assert inputs.encoded is not None
     entries, (at, seen, _, _) = plan + averaged(plan), splits[0]
     if at >= len(entries):
-        degree = degrees_of(inputs.views)[at - len(entries)][node, 0].round(3)
-        bounds = _range(splits, lambda threshold: f"{np.floor(2 * np.sinh(threshold)) / 2:g}")
-        return f"{_DEGREES[at - len(entries)]} is {degree:g}{bounds}"
+        degree = degrees_of(inputs.views)[at - len(entries)][node, 0]
+        bounds = _range(splits, lambda threshold: f"{round(2 * np.sinh(threshold)) / 2:g}")
+        return (
+            f"{_DEGREES[at - len(entries)]} is {round(float(degree), int(degree < 10)):g}{bounds}"
+        )
     entry = entries[at]
     column = inputs.encoded.columns[entry.column]
 
     def show(threshold: float) -> str:
-        return column.show(_rounded(entry.unscaled(threshold), entry.spread))
+        unit = _DAY if column.kind == "date" and entry.spread > _WEEK else 1
+        digits = 0 if unit > 1 else _DIGITS - 1 - int(np.floor(np.log10(entry.spread)))
+        return column.show(unit * round(entry.unscaled(threshold) / unit, digits))
 
     if at < len(plan):
         value = column.values[node]
@@ -75,8 +81,3 @@ def _range(splits: list[Split], show: Callable[[float], str]) -> str:
     if low and high:
         return f", between {low} and {high}" if low != high else ""
     return f", above {low}" if low else f", below {high}" if high else ""
-
-
-def _rounded(value: float, spread: float) -> float:
-    """To the digits that matter in a column with this `spread`."""
-    return round(value, 2 - int(np.floor(np.log10(spread))))
