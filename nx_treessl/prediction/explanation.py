@@ -140,15 +140,21 @@ def _in_words(
         (f"In detail, for “{label}”", columns, 1),
         (f"In detail, for “{rival}”", columns, -1),
     ):
-        chief = [_phrase(what, abs(part)) for what, part in parts.items() if sign * part > _SLIGHT]
+        chief = [
+            with_strength(what, abs(part)) for what, part in parts.items() if sign * part > _SLIGHT
+        ]
         if chief:
             sentences.append(f"{opening}: {'; '.join(chief[: _LISTED if sign > 0 else 2])}.")
     return sentences
 
 
-def _phrase(what: str, log_odds: float) -> str:
+def with_strength(what: str, log_odds: float) -> str:
     strength = " (strongly)" if log_odds > _STRONG else " (slightly)" if log_odds < _WEAK else ""
-    return _QUOTED.sub(r"“\2”", what) + strength
+    return plain_quotes(what) + strength
+
+
+def plain_quotes(text: str) -> str:
+    return _QUOTED.sub(r"“\2”", text)
 
 
 def _largest_first(keys: Any, values: np.ndarray) -> dict[Hashable, float]:
