@@ -52,7 +52,8 @@ def symmetric(edges, nodes):
 def tasks(args):
     folder = args.attributed / "us-counties"
     edges = pd.read_csv(folder / "edges.csv.gz", dtype=str)
-    table = pd.read_csv(folder / "nodes.csv.gz", dtype=str, index_col=0).rename(columns=str.strip)
+    table = pd.read_csv(folder / "nodes.csv.gz", dtype=str).rename(columns=str.strip)
+    table = table.set_index("FIPS")
     for name in table.columns[2:]:
         table[name] = pd.to_numeric(table[name].str.replace("[$, ]", "", regex=True))
     nodes = pd.Index(sorted({*edges.source, *edges.target, *table.index}))

@@ -4,7 +4,7 @@ None is ever formed for all pairs of nodes. They see positions and arrays, and n
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...links import Links
 from ...runtime.threads import checkpoint
 
 _CELLS = 2**23  # of one working table
+_MAPPED_ONCE = 50_000  # rows; a longer table is mapped a part at a time, whenever it is used
 _LANES = 16  # columns that a walk takes for the price of one
 _FLAT = 1e-9  # a variance that is only rounding
 _JITTER = 1e-3  # keeps landmarks that are equal from making their kernel singular
@@ -45,33 +46,39 @@ class Kernel(ABC):
 
 
 class Linear(Kernel):
-    """The inner products of the rows of a `table`, dense or sparse.
+    """The inner products of the rows of a `table`, dense or sparse, each `mapped` if that is given.
 
     `sample` is some of the nodes, to centre and scale by. If the columns have no fixed order,
     `column_keys` names them.
     """
 
     def __init__(
-        self, table: Any, sample: np.ndarray, column_keys: np.ndarray | None = None
+        self,
+        table: Any,
+        sample: np.ndarray,
+        column_keys: np.ndarray | None = None,
+        mapped: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
-        self._table = table
+        if mapped is not None and len(table) <= _MAPPED_ONCE:
+            table, mapped = mapped(table), None
+        self._table, self._mapped = table, mapped or (lambda rows: rows)
         rows = self._mapped(table[sample])
         mean = rows.mean(axis=0, dtype=np.float64)
         if sp.issparse(rows):
             self._centre, variance = None, (rows**2).sum(dtype=float) / len(sample) - mean @ mean
         else:
             self._centre, self.width = mean.astype(np.float32), rows.shape[1]
-            variance = rows.var(axis=0, dtype=np.float64).sum()
+            rows -= self._centre
+            variance = np.vdot(rows, rows) / len(rows)
         self._scale = np.float32(variance**-0.5 if variance > _FLAT else 0)
         self._keys = np.arange(len(mean), dtype=np.uint64) if column_keys is None else column_keys
 
     def factor(self, nodes: np.ndarray) -> Any:
-        return self.factor_of(self._table[nodes])
-
-    def factor_of(self, rows: Any) -> Any:
-        """Φ for any `rows` like those of the table."""
-        rows = self._mapped(rows)
-        return (rows if self._centre is None else rows - self._centre) * self._scale
+        rows = self._mapped(self._table[nodes])
+        if self._centre is not None:
+            rows -= self._centre
+        rows *= self._scale
+        return rows
 
     def slopes(self, nodes: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Φ[nodes]ᵀ @ values."""
@@ -88,9 +95,6 @@ class Linear(Kernel):
     def draws(self, count: int, salt: int) -> np.ndarray:
         return self._times(np.arange(self._table.shape[0]), noise(self._keys, count, salt))
 
-    def _mapped(self, rows: Any) -> Any:
-        return rows
-
     def _times(self, rows: np.ndarray, slopes: np.ndarray) -> np.ndarray:
         result, slopes = np.empty((len(rows), slopes.shape[1]), "f4"), np.ascontiguousarray(slopes)
         for at in self._parts(rows):
@@ -98,31 +102,25 @@ class Linear(Kernel):
         return result
 
     def _parts(self, nodes: np.ndarray) -> Iterator[slice]:
-        return slices(len(nodes), _CELLS // (self.width or 1))
+        return slices(len(nodes), max(_CELLS // 16 // (self.width or 1), 1))
 
 
-class Radial(Linear):
+def radial(
+    table: np.ndarray, sample: np.ndarray, landmarks: np.ndarray, sharpness: float
+) -> Linear:
     """exp(−sharpness ‖x − y‖²) for rows x and y of a `table`, by Nyström's method."""
 
-    def __init__(
-        self, table: np.ndarray, sample: np.ndarray, landmarks: np.ndarray, sharpness: float
-    ) -> None:
-        self._landmarks, self._sharpness = landmarks, np.float32(sharpness)
-        among = self._likeness(landmarks.astype(np.float64)) + _JITTER * np.eye(len(landmarks))
-        inverse, _ = la.lapack.dtrtri(la.cholesky(among))
-        self._whitening = inverse.astype(np.float32)
-        super().__init__(table, sample)
-
-    def _mapped(self, rows: np.ndarray) -> np.ndarray:
-        return np.asarray(self._likeness(rows) @ self._whitening)
-
-    def _likeness(self, rows: np.ndarray) -> np.ndarray:
-        landmarks = self._landmarks.astype(rows.dtype)
-        exponents = rows @ (2 * landmarks.T)
+    def likeness(rows: np.ndarray) -> np.ndarray:
+        others = landmarks.astype(rows.dtype)
+        exponents = rows @ (2 * others.T)
         exponents -= np.einsum("ij,ij->i", rows, rows)[:, None]
-        exponents -= np.einsum("ij,ij->i", landmarks, landmarks)
-        exponents *= self._sharpness
+        exponents -= np.einsum("ij,ij->i", others, others)
+        exponents *= np.float32(sharpness)
         return np.asarray(np.exp(exponents.clip(-30, 0, out=exponents), out=exponents))
+
+    among = likeness(landmarks.astype(np.float64)) + _JITTER * np.eye(len(landmarks))
+    whitening = la.lapack.dtrtri(la.cholesky(among))[0].astype(np.float32)
+    return Linear(table, sample, mapped=lambda rows: likeness(rows) @ whitening)
 
 
 class Diffusion(Kernel):

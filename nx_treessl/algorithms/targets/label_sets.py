@@ -109,11 +109,11 @@ class LabelModel:
         link = Link(known.labels, rates, offsets, {}, np.nan)
         targets = link.targets(known)
         report("Weighing the evidence")
-        places, grams = process.block()
+        places, block = process.block()
         # A label says what its members share only if there are two of them.
         telling = targets[places][:, known.members[places].sum(axis=0) > 1]
         prior = process.prior_weights
-        process.weights, _ = fit_weights(grams, telling, prior, PRIOR.firmness, _ROUNDS)
+        process.weights, _ = fit_weights(block, telling, prior, PRIOR.firmness, _ROUNDS)
         tested = process.to_hide(max(_HIDDEN_CELLS // len(counts), _LEAST_HIDDEN))
         parts = process.solver.hidden_parts(targets, tested)
         terms = dict(_terms(process.views, link, parts, (len(tested), len(counts))))

@@ -1,20 +1,21 @@
 """The Gaussian process that both targets share: a weighted sum of views, given some known nodes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...keys import lowest, uniforms
-from .kernels import noise
+from ...runtime.threads import in_order
+from .kernels import Kernel, noise
 from .solvers import Exact, Iterative, Solver
 from .views import Sources, View
-from .weighing import CONSTANT, Grams
+from .weighing import CONSTANT, Block, Grams
 
 NOISE = "chance"  # the phrase for what no view explains
 
-_BLOCK, _BLOCK_IF_MANY, _MANY = 600, 1000, 5000  # known nodes that the weights are fitted on
+_BLOCK, _BLOCK_IF_MANY, _MANY = 512, 1000, 5000  # known nodes that the weights are fitted on
 _WALK_WORK, _LEAST_COLUMNS = 2e9, 320  # entries × nodes whose kernels are formed, on a large graph
 # Iteration costs about this many products for each target, and inverting one for each known node.
 _PRODUCTS, _ALWAYS_EXACT, _MOST_EXACT = 40, 1000, 12_000
@@ -68,7 +69,7 @@ class Process:
         weights = [named_weights.get(view.phrase, 0.0) for view in self.views]
         self.weights = np.array([*weights, named_weights[NOISE]])
 
-    def block(self) -> tuple[np.ndarray, Grams]:
+    def block(self) -> tuple[np.ndarray, Block]:
         """The places of the known nodes to fit the weights on, and the kernels among them."""
         size = self.affordable(_BLOCK if len(self.nodes) < _MANY else _BLOCK_IF_MANY)
         places = np.arange(len(self.nodes))
@@ -77,8 +78,8 @@ class Process:
             drawn = lowest(self.sources.keys[self.nodes], size // _SCATTERED, self.seed, 1)
             places = self.nearest_known(self.nodes[drawn], size)
         if self._grams is not None:
-            return places, self._grams.among(places)
-        return places, Grams([view.kernel for view in self.views], self.nodes[places])
+            return places, Block(self._grams, places)
+        return places, Block(self._grams_among(self.nodes[places]), np.arange(len(places)))
 
     def affordable(self, count: int) -> int:
         """At most `count`: among how many nodes the kernels may be formed."""
@@ -115,8 +116,7 @@ class Process:
 
     def parts(self, solved: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
         """What each view adds to the estimates at `rows`. `solved` is A⁻¹ @ targets."""
-        for view, weight in zip(self.views, self.weights, strict=False):
-            yield view.kernel.product(rows, self.nodes, solved * np.float32(weight))
+        return self._each_view(lambda _, kernel, w: kernel.product(rows, self.nodes, w * solved))
 
     def estimates(self, solved: np.ndarray, rows: np.ndarray) -> np.ndarray:
         total = np.tile(self.level(solved), (len(rows), 1))
@@ -130,33 +130,45 @@ class Process:
 
     def draws(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Functions from the prior at every node, and the same with noise at the known nodes."""
-        keys, spreads = self.sources.keys, np.sqrt(self.weights, dtype=np.float32)
+        keys, seed = self.sources.keys, self.seed
         level = CONSTANT**0.5 * noise(np.zeros(1, np.uint64), count, self.seed)
         functions = np.tile(level, (len(keys), 1))
-        for at, view in enumerate(self.views):
-            functions += spreads[at] * view.kernel.draws(count, self.seed + at + 2)
-        errors = spreads[-1] * noise(keys[self.nodes], count, self.seed + 1)
+        for part in self._each_view(
+            lambda at, kernel, w: w**0.5 * kernel.draws(count, seed + at + 2)
+        ):
+            functions += part
+        errors = np.float32(self.weights[-1] ** 0.5) * noise(keys[self.nodes], count, seed + 1)
         return functions, functions[self.nodes] + errors
 
     def covariance(self, nodes: np.ndarray) -> np.ndarray:
         """The prior's, among a few `nodes`, without the noise."""
         total = np.full((len(nodes), len(nodes)), CONSTANT, np.float32)
-        for view, weight in zip(self.views, self.weights, strict=False):
-            total += np.float32(weight) * view.kernel.gram(nodes, nodes)
+        for part in self._each_view(lambda _, kernel, w: w * kernel.gram(nodes, nodes)):
+            total += part
         return total
 
     def influence(self, node: int) -> np.ndarray:
         """How much the estimate at `node` moves with each known target."""
         source, one = np.array([node]), np.ones((1, 1), np.float32)
-        column = np.full((len(self.nodes), 1), CONSTANT, np.float32)
-        for view, weight in zip(self.views, self.weights, strict=False):
-            column += np.float32(weight) * view.kernel.product(self.nodes, source, one)
-        return self.solver.solve(column)[:, 0]
+        parts = self._each_view(lambda _, kernel, w: kernel.product(self.nodes, source, w * one))
+        return self.solver.solve(sum(parts, np.full((len(self.nodes), 1), CONSTANT, "f4")))[:, 0]
 
     @cached_property
     def _grams(self) -> Grams | None:
         """The kernels among all the known nodes, if they are worth keeping."""
-        n_wide = sum(not Grams.takes_factor(view.kernel) for view in self.views)
-        if not self._is_exact or n_wide * len(self.nodes) ** 2 > _KEPT_CELLS:
+        n_matrices = sum(not view.kernel.width for view in self.views)
+        if not self._is_exact or n_matrices * len(self.nodes) ** 2 > _KEPT_CELLS:
             return None
-        return Grams([view.kernel for view in self.views], self.nodes)
+        return self._grams_among(self.nodes)
+
+    def _grams_among(self, nodes: np.ndarray) -> Grams:
+        return Grams([view.kernel for view in self.views], nodes, self.sources.parallel)
+
+    def _each_view(self, work: Callable[[int, Kernel, Any], np.ndarray]) -> Iterator[np.ndarray]:
+        """The `work` on each view's number, kernel and weight, in order."""
+        kernels, weights = [view.kernel for view in self.views], self.weights.astype(np.float32)
+        return in_order(
+            lambda at: work(at, kernels[at], weights[at]),
+            range(len(kernels)),
+            parallel=self.sources.parallel,
+        )

@@ -18,9 +18,8 @@ from .weighing import fit_weights
 LEVEL = 0.9  # of the intervals
 PRIOR = Prior(
     shares={
-        "near": 0.7,
-        "wide": 1.0,
-        "shared_neighbours": 0.3,
+        "walks": 1.5,
+        "shared_neighbours": 0.5,
         "region": 1.0,
         "position": 0.5,
         "degree": 0.7,
@@ -107,13 +106,13 @@ class ValueModel:
         sources = sources.for_known(*known)
         process = Process(sources, PRIOR, nodes, _n_draws(sources) + 1, arguments.random_seed)
         report("Weighing the evidence")
-        places, grams = process.block()
+        places, block = process.block()
         warp, weights, precision = Warp(), None, None
         for rounds in _ROUNDS:
             warp = likeliest_warp(values, None if precision is None else places, precision)
             z = warp.forward(values[places, None]).astype(np.float32)
             prior = process.prior_weights
-            weights, precision = fit_weights(grams, z, prior, PRIOR.firmness, rounds, weights)
+            weights, precision = fit_weights(block, z, prior, PRIOR.firmness, rounds, weights)
             process.weights = weights
         low, high = warp.forward(np.array([values.min(), values.max()]))
         margin = _BEYOND * (high - low) if warp.knee else np.inf

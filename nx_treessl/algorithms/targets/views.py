@@ -16,7 +16,8 @@ from ...graph import PreparedGraph
 from ...keys import lowest, node_keys
 from ...linalg.csr import Csr
 from ...links import LocalLinks, spectral_embedding, views_of
-from .kernels import Diffusion, Kernel, Linear, Radial
+from ...runtime.threads import each
+from .kernels import Diffusion, Kernel, Linear, radial
 from .structure import circles, hop_coordinates, tf_idf
 
 _SAMPLE, _LANDMARKS = 2000, 200  # nodes that kernels are scaled on, and that span a radial one
@@ -25,6 +26,8 @@ _AROUND = 48  # directions of the features that are averaged over neighbours
 _FULL_SHARES = 4  # past this many members, a family's members divide this many shares
 _MOST_MEASURES, _MOST_PATHS = 64, 12  # that are weighed one by one
 _LINKS_IN_JOINT = 0.7  # the scale of the neighbours' features and the degrees, beside its own
+# With fewer, threads cost more than they save. With more, a single walk keeps them all busy.
+_PARALLEL_ENTRIES = range(5000, 1_500_000)
 _KNOTS = np.linspace(-2.5, 2.5, 8, dtype=np.float32)[:, None]  # in standard deviations
 
 
@@ -65,15 +68,18 @@ class Sources:
 
     def views(self, shares: Mapping[str, float]) -> list[View]:
         """The members of each family that has one of the `shares`."""
-        views = []
-        for family, share in shares.items():
-            if family not in self._members:
-                needs, members = _FAMILIES[family]
-                has = {"links": self.has_links, "features": self.features is not None}
-                self._members[family] = list(members(self)) if all(map(has.get, needs)) else []
-            each = share / max(len(self._members[family]) / _FULL_SHARES, 1)
-            views += [View(family, *one, each) for one in self._members[family]]
-        return views
+        has = {"links": self.has_links, "features": self.features is not None}
+        usable = [family for family in shares if all(map(has.get, _FAMILIES[family][0]))]
+        new = [family for family in usable if family not in self._members]
+        made = each(lambda family: list(_FAMILIES[family][1](self)), new, parallel=self.parallel)
+        self._members.update(zip(new, made, strict=True))
+        return [
+            View(
+                family, *member, shares[family] / max(len(self._members[family]) / _FULL_SHARES, 1)
+            )
+            for family in usable
+            for member in self._members[family]
+        ]
 
     @property
     def keys(self) -> np.ndarray:
@@ -87,6 +93,11 @@ class Sources:
     @property
     def has_links(self) -> bool:
         return bool(self.links.n_entries)
+
+    @property
+    def parallel(self) -> bool:
+        """Whether views are best worked on at once, a thread each. No result depends on it."""
+        return len(self.graph.whole) + self.links.n_entries in _PARALLEL_ENTRIES
 
     @property
     def own(self) -> Features:
@@ -147,9 +158,9 @@ class Sources:
     def linear(self, table: Any, column_keys: np.ndarray | None = None) -> Linear:
         return Linear(table, self.sample, column_keys)
 
-    def radial(self, table: np.ndarray, sharpness: float) -> Radial:
+    def radial(self, table: np.ndarray, sharpness: float) -> Linear:
         variance = max(table[self.sample].var(axis=0, dtype=np.float64).sum(), 1e-6)
-        return Radial(table, self.sample, table[self.sample[:_LANDMARKS]], sharpness / variance)
+        return radial(table, self.sample, table[self.sample[:_LANDMARKS]], sharpness / variance)
 
     def diffusion(self, links: Any, steps: int, alpha: float, hub_power: float = 0) -> Diffusion:
         keys = node_keys(self.graph.whole)
@@ -170,13 +181,8 @@ def _family(*needs: str) -> Callable[[Any], Any]:
 
 
 @_family("links")
-def _near(sources: Sources) -> Members:
-    yield "the nodes next to it", sources.diffusion(sources.links.plain, 2, 0.5)
-
-
-@_family("links")
-def _wide(sources: Sources) -> Members:
-    yield "the nodes a few links away", sources.diffusion(sources.links.plain, 7, 0.85)
+def _walks(sources: Sources) -> Members:
+    yield "the nodes near it", sources.diffusion(sources.links.plain, 6, 0.82)
 
 
 @_family("links")
@@ -219,7 +225,7 @@ def _degree(sources: Sources) -> Members:
 @_family("links")
 def _degree_curve(sources: Sources) -> Members:
     table, sample = sources.degrees, sources.sample
-    kernel = Radial(table, sample, table[sample[:32]], 0.25 / table.shape[1])
+    kernel = radial(table, sample, table[sample[:32]], 0.25 / table.shape[1])
     yield "how many links it and its neighbours have", kernel
 
 
@@ -289,7 +295,7 @@ def _measures(sources: Sources) -> Members:
 @_family("features")
 def _measure_curves(sources: Sources) -> Members:
     for name, column in sources.measures.items():
-        yield f"the range that its {name!r} is in", Radial(column, sources.sample, _KNOTS, 1.0)
+        yield f"the range that its {name!r} is in", radial(column, sources.sample, _KNOTS, 1.0)
 
 
 @_family("links", "features")

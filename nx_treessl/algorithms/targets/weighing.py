@@ -1,11 +1,11 @@
 """How much each view counts: the variances that make the known nodes likeliest, with a prior."""
 
 from collections.abc import Sequence
-from copy import copy
 
 import numpy as np
 import scipy.linalg as la
 
+from ...runtime.threads import each
 from .kernels import Kernel
 
 CONSTANT = 1.0  # the prior variance of a target's mean
@@ -15,37 +15,47 @@ _STEP = 0.8  # the power of each update; 1 can overshoot where views are alike
 
 
 class Grams:
-    """Each of the `kernels` among a few `nodes`."""
+    """Each of the `kernels` among a few `nodes`: as its dense factor, or else as a matrix."""
 
-    def __init__(self, kernels: Sequence[Kernel], nodes: np.ndarray) -> None:
-        self.size = len(nodes)
-        self.is_narrow = np.array(list(map(self.takes_factor, kernels)), bool)
-        self.wide = np.empty((np.count_nonzero(~self.is_narrow), self.size, self.size), "f4")
-        for place, at in enumerate(np.flatnonzero(~self.is_narrow)):
-            self.wide[place] = kernels[at].gram(nodes, nodes)
-        factors = [kernels[at].factor(nodes) for at in np.flatnonzero(self.is_narrow)]
-        self.columns = np.hstack([np.empty((self.size, 0), np.float32), *factors])
-        self.owners = np.flatnonzero(self.is_narrow).repeat([f.shape[1] for f in factors])
-
-    @staticmethod
-    def takes_factor(kernel: Kernel) -> bool:
-        return 0 < (kernel.width or 0) <= _NARROW
-
-    def among(self, places: np.ndarray) -> "Grams":
-        """For some of the nodes, at these sorted `places`."""
-        if len(places) == self.size:
-            return self
-        part = copy(self)
-        part.wide = self.wide.take(places, axis=1).take(places, axis=2)
-        part.size, part.columns = len(places), self.columns[places]
-        return part
+    def __init__(self, kernels: Sequence[Kernel], nodes: np.ndarray, parallel: bool) -> None:
+        self.parts = each(
+            lambda kernel: kernel.factor(nodes) if kernel.width else kernel.gram(nodes, nodes),
+            kernels,
+            parallel=parallel,
+        )
+        self.size, self.is_factor = len(nodes), [bool(kernel.width) for kernel in kernels]
 
     def rows(self, kernel: int, places: np.ndarray) -> np.ndarray:
         """Some rows of one kernel."""
-        if not self.is_narrow[kernel]:
-            return np.asarray(self.wide[np.count_nonzero(~self.is_narrow[:kernel])][places])
-        factor = self.columns[:, self.owners == kernel]
-        return np.asarray(factor[places] @ factor.T)
+        part = self.parts[kernel]
+        return np.asarray(part[places] @ part.T if self.is_factor[kernel] else part[places])
+
+    def total(self, weights: np.ndarray) -> np.ndarray:
+        """The weighted sum of the kernels."""
+        terms = list(zip(self.parts, weights.astype(np.float32), self.is_factor, strict=True))
+        factors = [part * weight**0.5 for part, weight, is_factor in terms if is_factor]
+        factor = np.hstack([np.empty((self.size, 0), np.float32), *factors])
+        total = factor @ factor.T
+        for part, weight, is_factor in terms:
+            if not is_factor:
+                total += weight * part
+        return np.asarray(total)
+
+
+class Block:
+    """Some of the nodes of `grams`, with the kernels in the form that many rounds are quickest on."""
+
+    def __init__(self, grams: Grams, places: np.ndarray) -> None:
+        widths = [part.shape[1] for part in grams.parts]
+        self.is_narrow = np.array(grams.is_factor, bool) & (np.array(widths) <= _NARROW)
+        wide, narrow = np.flatnonzero(~self.is_narrow), np.flatnonzero(self.is_narrow)
+        self.wide = np.empty((len(wide), len(places), len(places)), np.float32)
+        for matrix, at in zip(self.wide, wide, strict=True):
+            rows = grams.parts[at][places]
+            matrix[:] = rows @ rows.T if grams.is_factor[at] else rows[:, places]
+        factors = [grams.parts[at][places] for at in narrow]
+        self.columns = np.hstack([np.empty((len(places), 0), np.float32), *factors])
+        self.owners = narrow.repeat([widths[at] for at in narrow])
 
     def total(self, weights: np.ndarray) -> np.ndarray:
         """The weighted sum of the kernels."""
@@ -75,7 +85,7 @@ def precision_of(total: np.ndarray, noise: float) -> np.ndarray:
 
 
 def fit_weights(
-    grams: Grams,
+    block: Block,
     targets: np.ndarray,
     prior: np.ndarray,
     firmness: float,
@@ -90,10 +100,10 @@ def fit_weights(
     """
     weights = prior if start is None else start
     for _ in range(rounds):
-        precision = precision_of(grams.total(weights[:-1]), weights[-1])
+        precision = precision_of(block.total(weights[:-1]), weights[-1])
         solved = precision @ targets
-        explained = weights * grams.inner(solved @ solved.T) + 2 * firmness
-        expected = weights * (targets.shape[1] * grams.inner(precision) + 2 * firmness / prior)
+        explained = weights * block.inner(solved @ solved.T) + 2 * firmness
+        expected = weights * (targets.shape[1] * block.inner(precision) + 2 * firmness / prior)
         weights = weights * (explained / expected) ** _STEP
         weights[-1] = max(weights[-1], _LEAST_NOISE * max(weights[:-1].sum(), 1))
     return weights, precision
