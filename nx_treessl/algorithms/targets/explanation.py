@@ -1,21 +1,56 @@
 """Why a node has its value, or a label."""
 
-from collections.abc import Hashable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from ...prediction.explanation import plain_quotes, with_strength
+from ...runtime.display import Name, Share, html_summary, html_table
 from .kernels import Linear
 from .process import Process
+from .views import measure_phrase
 
-_LISTED, _MOST_COLUMNS = 5, 10
+_LISTED, _CHIEF, _MOST_COLUMNS = 5, 3, 10  # known nodes, parts in a sentence, and features
 _SLIGHT = 0.05  # of the strongest part: not worth a mention
 
 
+class _Summary(ABC):
+    """How both explanations show themselves."""
+
+    shares: dict[Hashable, float]
+
+    @property
+    @abstractmethod
+    def reasons(self) -> list[str]: ...
+
+    @abstractmethod
+    def _verdict(self) -> str: ...
+
+    def _seed_name(self, seed: Hashable) -> str:
+        return repr(seed)
+
+    def __repr__(self) -> str:
+        lines = [self._verdict(), *self.reasons]
+        if self.shares:
+            lines.append("Known nodes that count most:")
+        for seed, share in islice(self.shares.items(), _LISTED):
+            lines.append(f"  {share:6.1%}  {self._seed_name(seed)}")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        seeds = islice(self.shares.items(), _LISTED)
+        rows = [(Name(self._seed_name(seed)), Share(share)) for seed, share in seeds]
+        table = html_table(("known node", "share"), rows, len(self.shares))
+        return html_summary(self._verdict(), self.reasons, *[table] * bool(rows))
+
+
 @dataclass(frozen=True, repr=False)
-class ValueExplanation:
+class ValueExplanation(_Summary):
     """What `Regression.explain` returns. It prints as a summary.
 
     Attributes
@@ -52,27 +87,28 @@ class ValueExplanation:
     @property
     def reasons(self) -> list[str]:
         """The chief parts, in a few sentences."""
+
+        def worded(what: str, part: float) -> str:
+            return f"{plain_quotes(what)} ({number(part, '+')})"
+
         return [
             f"A typical node has {number(self.baseline)}.",
-            *_sentences(self.evidence, "Higher by", "Lower by"),
-            *_sentences(self.columns, "Its features that raise it", "Its features that lower it"),
+            *_sentences(self.evidence, "Raised by", "Lowered by", worded),
+            *_sentences(self.columns, "In detail, raised as", "In detail, lowered as", worded),
         ]
 
-    def __repr__(self) -> str:
+    def _verdict(self) -> str:
         interval = f"probably from {number(self.low)} to {number(self.high)}"
-        how = "as given" if self.is_seed else interval
-        opening = f"{self.node!r} has {number(self.value)}, {how}."
-        seeds = [
-            f"  {share:6.1%}  {seed!r} ({number(self.seed_values[seed])})"
-            for seed, share in list(self.shares.items())[:_LISTED]
-        ]
-        return "\n".join(
-            [opening, *self.reasons, *["Known nodes that count most:"][: len(seeds)], *seeds]
+        return (
+            f"{self.node!r} has {number(self.value)}, {'as given' if self.is_seed else interval}."
         )
+
+    def _seed_name(self, seed: Hashable) -> str:
+        return f"{seed!r} ({number(self.seed_values[seed])})"
 
 
 @dataclass(frozen=True, repr=False)
-class LabelExplanation:
+class LabelExplanation(_Summary):
     """What `MultilabelPrediction.explain` returns. It prints as a summary.
 
     Attributes
@@ -108,19 +144,20 @@ class LabelExplanation:
     @property
     def reasons(self) -> list[str]:
         """The chief parts, in a few sentences."""
+
+        def worded(what: str, part: float) -> str:
+            return with_strength(what, abs(part))
+
         return [
-            *_sentences(self.evidence, f"For {self.label!r}, in log-odds", "Against"),
-            *_sentences(self.columns, "Its features that speak for it", "And against it"),
+            *_sentences(self.evidence, f"For “{self.label}”", "Against", worded),
+            *_sentences(self.columns, "In detail, for it", "In detail, against it", worded),
         ]
 
-    def __repr__(self) -> str:
-        verb = "has" if self.label in self.labels else "lacks" if self.is_seed else "may have"
-        why = "as given" if self.is_seed else f"with probability {self.probability:.2f}"
-        seeds = [f"  {share:6.1%}  {seed!r}" for seed, share in list(self.shares.items())[:_LISTED]]
-        heading = ["Known nodes with that label that count most:"][: len(seeds)]
-        return "\n".join(
-            [f"{self.node!r} {verb} {self.label!r}, {why}.", *self.reasons, *heading, *seeds]
-        )
+    def _verdict(self) -> str:
+        if self.is_seed:
+            verb = "has" if self.label in self.labels else "lacks"
+            return f"{self.node!r} {verb} {self.label!r}, as given."
+        return f"{self.node!r} has {self.label!r} with probability {self.probability:.2f}."
 
 
 def feature_parts(process: Process, solved: np.ndarray, node: int, unit: float) -> dict[str, float]:
@@ -129,12 +166,12 @@ def feature_parts(process: Process, solved: np.ndarray, node: int, unit: float) 
     if features is None:
         return {}
     parts = np.zeros(len(features.names))
+    measured = {measure_phrase(name): at for name, at in process.sources.measured.items()}
     for view, weight in zip(process.views, process.weights, strict=False):
         if view.family in ("features", "terms", "measures") and isinstance(view.kernel, Linear):
             row = view.kernel.factor(np.array([node]))
             row = row.toarray() if sp.issparse(row) else row
             own = weight * row[0] * view.kernel.slopes(process.nodes, solved)[:, 0]
-            measured = {f"its {name!r}": at for name, at in process.sources.measured.items()}
             parts[[measured[view.phrase]] if view.family == "measures" else slice(None)] += own
     cells = features.matrix[[node]]
     parts *= (cells.toarray() if sp.issparse(cells) else cells)[0] != 0  # not what it lacks
@@ -151,12 +188,11 @@ def number(value: float, sign: str = "") -> str:
     return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e15 else f"{value:{sign}.3g}"
 
 
-def _sentences(parts: dict[str, float], rising: str, falling: str) -> list[str]:
+def _sentences(
+    parts: dict[str, float], rising: str, falling: str, worded: Callable[[str, float], str]
+) -> list[str]:
     least, sentences = _SLIGHT * max(map(abs, parts.values()), default=0), []
     for opening, sign in ((rising, 1), (falling, -1)):
-        chief = [
-            f"{what} ({number(part, '+')})" for what, part in parts.items() if sign * part > least
-        ]
-        if chief:
-            sentences.append(f"{opening}: {'; '.join(chief[:_LISTED])}.")
+        if chief := [worded(what, part) for what, part in parts.items() if sign * part > least]:
+            sentences.append(f"{opening}: {'; '.join(chief[:_CHIEF])}.")
     return sentences

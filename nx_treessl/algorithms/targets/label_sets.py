@@ -22,6 +22,7 @@ PRIOR = Prior(
         "shared_neighbours": 1.0,
         "circles": 1.5,
         "region": 0.5,
+        "sides": 0.05,
         "degree_curve": 0.1,
         "shared_ends": 0.4,
         "other_kinds": 1.0,

@@ -112,11 +112,7 @@ class Iterative(Solver):
         for (kernel, weight), start, stop in zip(pairs, ends, ends[1:], strict=False):
             for part in slices(len(nodes) if kernel.width else 0, 16 * _ROWS):
                 self._factor[part, start:stop] = weight**0.5 * kernel.factor(nodes[part])
-        sizes, axes = np.linalg.eigh((self._factor.T @ self._factor).astype(np.float64))
-        rest = self.weights[-1] + sum(weight for _, weight in self._others)
-        sizes = np.maximum(sizes, 1e-6 * rest)
-        shrinking = (1 - np.maximum(rest / (sizes + rest), _LEAST_GAIN)) / sizes
-        self._core = ((axes * shrinking) @ axes.T).astype(np.float32)
+        self._gram = self._factor.T @ self._factor
 
     def solve(self, targets: np.ndarray) -> np.ndarray:
         return self._solve(targets, np.empty(0, int))
@@ -142,9 +138,18 @@ class Iterative(Solver):
             product += weight * kernel.product(self.nodes, self.nodes, values)
         return np.asarray(product)
 
+    def _core(self, hidden: np.ndarray) -> np.ndarray:
+        """C of the preconditioner I − ΦCΦᵀ, by Woodbury's identity."""
+        struck = self._factor[hidden]
+        sizes, axes = np.linalg.eigh((self._gram - struck.T @ struck).astype(np.float64))
+        rest = self.weights[-1] + sum(weight for _, weight in self._others)
+        sizes = np.maximum(sizes, 1e-6 * rest)
+        shrinking = (1 - np.maximum(rest / (sizes + rest), _LEAST_GAIN)) / sizes
+        return np.asarray((axes * shrinking) @ axes.T, np.float32)
+
     def _solve(self, targets: np.ndarray, hidden: np.ndarray) -> np.ndarray:
         """With the rows and columns of the `hidden` nodes struck out; their solution is 0."""
-        is_shown = np.ones((len(targets), 1), np.float32)
+        is_shown, core = np.ones((len(targets), 1), np.float32), self._core(hidden)
         is_shown[hidden] = 0
 
         def times(flat: np.ndarray) -> np.ndarray:
@@ -154,7 +159,7 @@ class Iterative(Solver):
 
         def precondition(flat: np.ndarray) -> np.ndarray:
             values = flat.reshape(targets.shape)
-            shrunk = values - self._factor @ (self._core @ (self._factor.T @ values))
+            shrunk = values - self._factor @ (core @ (self._factor.T @ values))
             return np.ravel(shrunk * is_shown)
 
         shape = targets.size, targets.size

@@ -7,13 +7,13 @@ from scipy.sparse.csgraph import dijkstra
 from ...graph import PreparedGraph
 from ...keys import node_keys
 from ...linalg.spectrum import subspace_iteration
-from ...links import random_start, unit_rows, views_of
+from ...links import _normalized, random_start, unit_rows, views_of
 
 _MOST_CIRCLES, _LEAST_CIRCLES, _CIRCLE_CELLS = 256, 32, 2**25
 _NODES_PER_CIRCLE = 8
-_PADDING = 0.2  # of the mean degree; keeps small dangling clusters from taking up the vectors
 _LAZINESS = 0.25  # lifts the small eigenvalues of a dense graph over the iteration's cut
 _ROUNDS, _POWER = 2, 2  # of the iteration; of the eigenvalues, by which the vectors count
+_SIDES = 8
 _FAR = 25  # links; walks and eigenvectors reach across a graph that is no wider
 _PIVOTS = 8
 
@@ -36,12 +36,11 @@ def circles(graph: PreparedGraph) -> np.ndarray:
     def compute() -> np.ndarray:
         room = np.clip(_CIRCLE_CELLS // len(graph), _LEAST_CIRCLES, _MOST_CIRCLES)
         start = random_start(graph, int(min(room, len(graph) // _NODES_PER_CIRCLE + 2)))
-        links = views_of(graph).sharp
-        scale = (links.degrees + np.float32(_PADDING * links.degrees.mean(dtype=float))) ** -0.5
+        walk = _normalized(views_of(graph).sharp)
 
         def lazy_walk(vectors: np.ndarray) -> np.ndarray:
-            product = links.total(vectors * scale)
-            product *= (1 - _LAZINESS) * scale
+            product = walk(vectors)
+            product *= 1 - _LAZINESS
             product += _LAZINESS * vectors
             return product
 
@@ -52,6 +51,18 @@ def circles(graph: PreparedGraph) -> np.ndarray:
         return np.ascontiguousarray(unit_rows(views_of(graph).plain.smooth(rows, 1, 0.7)))
 
     return graph.cached("circles", compute)
+
+
+def sides(graph: PreparedGraph) -> np.ndarray:
+    """The directions in which linked nodes differ most, as the two sides of a market do."""
+
+    def compute() -> np.ndarray:
+        walk = _normalized(views_of(graph).plain)
+        start = random_start(graph, min(_SIDES, len(graph)))
+        values, vectors = subspace_iteration(lambda x: -walk(x), start, _ROUNDS)
+        return unit_rows(vectors / (1.05 - values).astype(np.float32) ** 2)
+
+    return graph.cached("sides", compute)
 
 
 def hop_coordinates(graph: PreparedGraph) -> np.ndarray | None:

@@ -21,6 +21,7 @@ PRIOR = Prior(
         "walks": 1.5,
         "shared_neighbours": 0.5,
         "region": 1.0,
+        "sides": 0.2,
         "position": 0.5,
         "degree": 0.7,
         "degree_curve": 0.3,
@@ -47,6 +48,7 @@ _MOST_HIDDEN = 5000
 _HALF_TRUSTED = 50  # hidden values, whose own quantile counts as much as a normal curve's
 _FITTED_NUMBERS = 4  # the weights and the warp flatter the hidden errors as this many means would
 _DISPUTED = 2.2  # half-widths of the interval; 3.6 deviations
+_ROUNDING = 5e-3  # of the values' spread; single precision allows no narrower interval
 _BEYOND = 0.5  # of the warped range of the known values, by which an estimate may leave it
 
 
@@ -62,9 +64,12 @@ class Scale(NamedTuple):
     def medians(self, mean: np.ndarray) -> np.ndarray:
         return np.asarray(np.maximum(self.warp.back(mean.clip(*self.limits)), self.floor))
 
+    def half_width(self, deviation: np.ndarray) -> np.ndarray:
+        return np.asarray(np.hypot(self.stretch * deviation, _ROUNDING))
+
     def intervals(self, mean: np.ndarray, deviation: np.ndarray) -> np.ndarray:
         """Three rows: the median, and the interval's ends."""
-        z = mean.clip(*self.limits) + self.stretch * np.array([[0], [-1], [1]]) * deviation
+        z = mean.clip(*self.limits) + np.outer([0, -1, 1], self.half_width(deviation))
         return np.maximum(self.warp.back(z), self.floor)
 
 
@@ -88,7 +93,7 @@ class ValueModel:
         variance = np.einsum("ij,ij->i", functions, functions) / functions.shape[1]
         self.mean, self.deviation = estimates[:, 0].copy(), np.sqrt(variance + process.weights[-1])
         self._left_out = self.z - self.solved[:, 0] / precisions
-        self._surprise = self.solved[:, 0] / np.sqrt(precisions)
+        self._left_out_deviation = precisions**-0.5
         tested = process.to_hide(_MOST_HIDDEN)
         hidden = process.solver.hidden(targets, tested)
         errors = targets[tested] - hidden
@@ -157,9 +162,10 @@ class ValueModel:
     def disputes(self) -> tuple[np.ndarray, np.ndarray]:
         """The known nodes that are far from what the others give them, worst first; and that."""
         surprise, opinions = np.full(len(self.is_used), np.inf), self.mean[self.known.nodes]
-        surprise[self.is_used], opinions[self.is_used] = np.abs(self._surprise), self._left_out
+        errors, opinions[self.is_used] = np.abs(self.z - self._left_out), self._left_out
+        surprise[self.is_used] = errors / self.scale.half_width(self._left_out_deviation)
         worst = np.argsort(-surprise, kind="stable")
-        worst = worst[surprise[worst] > _DISPUTED * self.scale.stretch]
+        worst = worst[surprise[worst] > _DISPUTED]
         return self.known.nodes[worst], self.scale.medians(opinions[worst])
 
 

@@ -18,7 +18,7 @@ from ...linalg.csr import Csr
 from ...links import LocalLinks, spectral_embedding, views_of
 from ...runtime.threads import each
 from .kernels import Diffusion, Kernel, Linear, radial
-from .structure import circles, hop_coordinates, tf_idf
+from .structure import circles, hop_coordinates, sides, tf_idf
 
 _SAMPLE, _LANDMARKS = 2000, 200  # nodes that kernels are scaled on, and that span a radial one
 _LEADING = 16  # directions of the features that count as their main ones
@@ -28,6 +28,7 @@ _MOST_MEASURES, _MOST_PATHS = 64, 12  # that are weighed one by one
 _LINKS_IN_JOINT = 0.7  # the scale of the neighbours' features and the degrees, beside its own
 # With fewer, threads cost more than they save. With more, a single walk keeps them all busy.
 _PARALLEL_ENTRIES = range(5000, 1_500_000)
+_WALK = 6, 0.9  # steps, and the chance of going on at each
 _KNOTS = np.linspace(-2.5, 2.5, 8, dtype=np.float32)[:, None]  # in standard deviations
 
 
@@ -182,7 +183,7 @@ def _family(*needs: str) -> Callable[[Any], Any]:
 
 @_family("links")
 def _walks(sources: Sources) -> Members:
-    yield "the nodes near it", sources.diffusion(sources.links.plain, 6, 0.82)
+    yield "the nodes near it", sources.diffusion(sources.links.plain, *_WALK)
 
 
 @_family("links")
@@ -207,6 +208,12 @@ def _region(sources: Sources) -> Members:
 @_family("links")
 def _circles(sources: Sources) -> Members:
     yield "its communities", sources.linear(circles(sources.graph.whole)[sources.graph.rows])
+
+
+@_family("links")
+def _sides(sources: Sources) -> Members:
+    table = sides(sources.graph.whole)[sources.graph.rows]
+    yield "the side of the graph that it is on", sources.linear(table)
 
 
 @_family("links")
@@ -237,7 +244,7 @@ def _shared_ends(sources: Sources) -> Members:
                 sources.graph if path.returns else sources.graph.whole.of_kind(path.end)
             )
             rows = tf_idf(path.bag, with_self=path.returns)
-            yield f"the nodes that share its links by {path.name!r}", sources.linear(rows, keys)
+            yield f"the nodes that share its links by “{path.name}”", sources.linear(rows, keys)
 
 
 @_family("links")
@@ -246,7 +253,7 @@ def _path_walks(sources: Sources) -> Members:
         if path.is_direct:
             links = LocalLinks.of(Csr.from_scipy(path.bag.astype(np.float64)))
             kernel = Diffusion(links, np.arange(len(sources.graph)), sources.keys, 3, 0.75)
-            yield f"the nodes near it by {path.name!r}", kernel
+            yield f"the nodes near it by “{path.name}”", kernel
 
 
 @_family("links")
@@ -254,7 +261,7 @@ def _other_kinds(sources: Sources) -> Members:
     for path in sources.graph.paths if sources.others else ():
         if path.end in sources.others:
             means = path.mean(sources.others[path.end].embedding[:, :_AROUND])
-            phrase = f"the features of each {path.end} that it reaches by {path.name!r}"
+            phrase = f"the features of each {path.end} that it reaches by “{path.name}”"
             yield phrase, sources.linear(means)
 
 
@@ -286,16 +293,23 @@ def _alike(sources: Sources) -> Members:
     yield "the nodes with features like its own", sources.radial(sources.own.embedding, 0.25)
 
 
+def measure_phrase(name: str) -> str:
+    return f"its “{name}”"
+
+
 @_family("features")
 def _measures(sources: Sources) -> Members:
     for name, column in sources.measures.items():
-        yield f"its {name!r}", sources.linear(column)
+        yield measure_phrase(name), sources.linear(column)
 
 
 @_family("features")
 def _measure_curves(sources: Sources) -> Members:
     for name, column in sources.measures.items():
-        yield f"the range that its {name!r} is in", radial(column, sources.sample, _KNOTS, 1.0)
+        yield (
+            f"the range that {measure_phrase(name)} is in",
+            radial(column, sources.sample, _KNOTS, 1.0),
+        )
 
 
 @_family("links", "features")

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-_FEWEST = 6  # values, below which neither a tail nor a wild value can be told
+_FEWEST = 6  # values, below which no tail can be told, and a wild value only if it is very far
+_SKEWED, _HEAVY = 0.4, 4  # the third and fourth moments that call for a bend
 _DOUBT = 2.0  # log-likelihood that a bent scale must gain over the plain one
 _KNEES = (1, 3, 10, 30)  # times the distance from the anchor within which a tenth of the values lie
 _SAMPLE = 5000
@@ -50,9 +51,9 @@ def likeliest_warp(
     Their covariance is any multiple of the inverse of `precision`, or else of the identity.
     """
     plain = Warp(anchor=float(np.median(values)))
-    if len(values) < _FEWEST or not np.ptp(values):
-        return plain.standardizing(values)
     typical = np.sort(values)[:: len(values) // _SAMPLE + 1]
+    if len(values) < _FEWEST or not np.ptp(typical):
+        return plain.standardizing(values)
     warps = [warp.standardizing(typical) for warp in (plain, *_bends(typical))]
     tested = typical if places is None else values[places]
     z = np.column_stack([warp.forward(tested) for warp in warps])
@@ -67,22 +68,28 @@ def find_wild(values: np.ndarray) -> np.ndarray:
     """Which values lie far beyond all the rest, on the scale that suits the rest."""
     count = len(values)
     spared = 1 + (count >= 20) + count // 100
-    if count < _FEWEST:
+    if count < 2 * spared + 2:
         return np.zeros(count, bool)
     ends = np.sort(values)[[spared, -1 - spared]]
     warp = likeliest_warp(values.clip(*ends))
     z, (low, high) = warp.forward(values), warp.forward(ends)
     margin = (high - low) * (1 + 20 / count)  # for normal values, about 6 deviations from the mean
+    margin *= 1 if count >= _FEWEST else 100
     return np.asarray(((z < low - margin) | (z > high + margin)) & (margin > 0))
 
 
 def _bends(values: np.ndarray) -> list[Warp]:
-    """For a tail to the right of 0, to either side of the extremes, or to both of the middle."""
+    """For the tails that the sorted `values` have: to the right, to the left, or to both sides."""
+    z = Warp().standardizing(values).forward(values)
+    skew, anchors = np.mean(z**3), []
+    if abs(skew) > _SKEWED:
+        anchors += [0.0, values[0 if skew > 0 else -1]]
+    if np.mean(z**4) > _HEAVY:
+        anchors.append(np.median(values))
     bends = []
-    for anchor in dict.fromkeys([0.0, values[0], values[-1], float(np.median(values))]):
+    for anchor in dict.fromkeys(map(float, anchors)):
         distances = np.abs(values - anchor)
         # Values that tie at the anchor would gain without limit from a sharper bend.
-        if distances.any() and (anchor == 0 or np.mean(distances == 0) < 0.5):
-            near = np.quantile(distances[distances > 0], 0.1)
-            bends += [Warp(float(anchor), float(near * times)) for times in _KNEES]
+        near = np.quantile(distances[distances > 0], 0.1 + 0.6 * np.mean(distances == 0))
+        bends += [Warp(anchor, float(near * times)) for times in _KNEES]
     return bends
