@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import dijkstra
 from ...graph import PreparedGraph
 from ...keys import node_keys
 from ...linalg.spectrum import subspace_iteration
-from ...links import _normalized, random_start, unit_rows, views_of
+from ...links import normalized, random_start, unit_rows, views_of
 
 _MOST_CIRCLES, _LEAST_CIRCLES, _CIRCLE_CELLS = 256, 32, 2**25
 _NODES_PER_CIRCLE = 8
@@ -36,7 +36,7 @@ def circles(graph: PreparedGraph) -> np.ndarray:
     def compute() -> np.ndarray:
         room = np.clip(_CIRCLE_CELLS // len(graph), _LEAST_CIRCLES, _MOST_CIRCLES)
         start = random_start(graph, int(min(room, len(graph) // _NODES_PER_CIRCLE + 2)))
-        walk = _normalized(views_of(graph).sharp)
+        walk = normalized(views_of(graph).sharp)
 
         def lazy_walk(vectors: np.ndarray) -> np.ndarray:
             product = walk(vectors)
@@ -57,7 +57,7 @@ def sides(graph: PreparedGraph) -> np.ndarray:
     """The directions in which linked nodes differ most, as the two sides of a market do."""
 
     def compute() -> np.ndarray:
-        walk = _normalized(views_of(graph).plain)
+        walk = normalized(views_of(graph).plain)
         start = random_start(graph, min(_SIDES, len(graph)))
         values, vectors = subspace_iteration(lambda x: -walk(x), start, _ROUNDS)
         return unit_rows(vectors / (1.05 - values).astype(np.float32) ** 2)
