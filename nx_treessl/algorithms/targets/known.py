@@ -1,6 +1,7 @@
 """Known numbers and label sets as people give them, checked against a graph."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain, pairwise
 from numbers import Real
 from typing import Any, NamedTuple
@@ -92,7 +93,8 @@ def read_values(graph: PreparedGraph, values: Any) -> dict[Hashable, Any]:
     if cells is None or not all(_is_plain_number(kind) for kind in set(map(type, cells.values()))):
         from ...tables.targets import values_by_node
 
-        return dict.fromkeys(cells or ()) | values_by_node(graph, values)
+        with _options_are_of("read_values"):
+            return dict.fromkeys(cells or ()) | values_by_node(graph, values)
     return {node: None if is_missing(cell) else float(cell) for node, cell in cells.items()}
 
 
@@ -102,8 +104,20 @@ def read_label_sets(graph: PreparedGraph, labels: Any) -> dict[Hashable, Any]:
     if cells is None or not all(c is None or isinstance(c, _COLLECTIONS) for c in cells.values()):
         from ...tables.targets import label_sets_by_node
 
-        return dict.fromkeys(cells or ()) | label_sets_by_node(graph, labels)
+        with _options_are_of("read_label_sets"):
+            return dict.fromkeys(cells or ()) | label_sets_by_node(graph, labels)
     return {node: None if cell is None else _as_set(node, cell) for node, cell in cells.items()}
+
+
+@contextmanager
+def _options_are_of(reader: str) -> Iterator[None]:
+    """An error may name an option that only the `reader` takes."""
+    try:
+        yield
+    except InputError as error:
+        if not error.options:
+            raise
+        raise InputError(f"{error}, in a call of {reader} whose result you pass here") from None
 
 
 def _by_node(graph: PreparedGraph, known: Any) -> Mapping[Hashable, Any] | None:

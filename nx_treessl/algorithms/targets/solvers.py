@@ -11,7 +11,7 @@ from ...runtime.threads import checkpoint
 from .kernels import Kernel, slices
 from .weighing import CONSTANT, Grams, precision_of
 
-_TOLERANCE, _MOST_STEPS = 3e-3, 300
+_TOLERANCE, _MOST_STEPS = 2e-3, 300
 _LEAST_GAIN = 1e-4  # the preconditioner shrinks no direction by more; rounding would swamp it
 _HIDDEN_PART = 5  # where hiding takes a new solve, at most one node in this many is hidden
 _ROWS = 1024  # of a kernel, at a time

@@ -22,7 +22,7 @@ PRIOR = Prior(
         "shared_neighbours": 0.5,
         "region": 1.0,
         "sides": 0.2,
-        "position": 0.5,
+        "position": 0.8,
         "degree": 0.7,
         "degree_curve": 0.3,
         "shared_ends": 0.5,
