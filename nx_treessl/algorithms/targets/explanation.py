@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ...prediction.explanation import _QUOTED, _phrase
+from ...prediction.explanation import plain_quotes, with_strength
 from ...runtime.display import Name, Share, html_summary, html_table
 from .kernels import Linear
 from .process import Process
 from .views import measure_phrase
 
 _LISTED, _CHIEF, _MOST_COLUMNS = 5, 3, 10  # known nodes, parts in a sentence, and features
-_PLAIN = r"“\2”"
 _SLIGHT = 0.05  # of the strongest part: not worth a mention
 
 
@@ -90,7 +89,7 @@ class ValueExplanation(_Summary):
         """The chief parts, in a few sentences."""
 
         def worded(what: str, part: float) -> str:
-            return f"{_QUOTED.sub(_PLAIN, what)} ({number(part, '+')})"
+            return f"{plain_quotes(what)} ({number(part, '+')})"
 
         return [
             f"A typical node has {number(self.baseline)}.",
@@ -147,7 +146,7 @@ class LabelExplanation(_Summary):
         """The chief parts, in a few sentences."""
 
         def worded(what: str, part: float) -> str:
-            return _phrase(what, abs(part))
+            return with_strength(what, abs(part))
 
         return [
             *_sentences(self.evidence, f"For “{self.label}”", "Against", worded),

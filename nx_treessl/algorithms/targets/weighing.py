@@ -43,7 +43,7 @@ class Grams:
 
 
 class Block:
-    """Some of the nodes of `grams`, with the kernels in the form that many rounds are quickest on."""
+    """Some of the nodes of `grams`, with the kernels in the form that fitting is quickest on."""
 
     def __init__(self, grams: Grams, places: np.ndarray) -> None:
         widths = [part.shape[1] for part in grams.parts]
