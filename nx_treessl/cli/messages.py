@@ -17,7 +17,6 @@ _CLEAR_LINE = "\r\x1b[K"
 _QUIET_SECONDS = 0.7
 _OTHER_NAMES = {
     "columns": "--column",
-    "formats": "--column",
     "rank_similar": "`nx-treessl similar`",
     "regress": "`nx-treessl regress`",
     "classify_multilabel": "`nx-treessl multilabel`",

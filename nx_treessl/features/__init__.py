@@ -31,7 +31,8 @@ def encode_features(
     if features is None or features is False or isinstance(features, Features):
         return features or None
     from .encoder import encode
-    from .rows import attribute_names, check_order, from_attributes, joined
+    from .order import check_order
+    from .rows import attribute_names, from_attributes, joined
 
     if (names := attribute_names(graph, features)) is None:
         encoded = encode(joined(graph, features, "features").without(without), encoder)

@@ -23,6 +23,7 @@ NUMERIC = ("number", "date")
 _PASSED_OVER = {
     "id": "passed over: an id",
     "ignore": "passed over: as asked",
+    "result": "passed over: an earlier result",
     "empty": "passed over: empty",
     "constant": "passed over: the same in every row",
     "unshared": "passed over: no two rows share a value",

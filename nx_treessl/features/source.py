@@ -1,5 +1,6 @@
 """Features as they were given: a table's columns, or a matrix."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +20,11 @@ from ..tables.formats.inference import infer_format
 from ..tables.join import Index, Join
 from ..tables.table import Table
 from .matrices import as_matrix
+
+_ADDED = re.compile(
+    r"(?:predicted_)?(class|confidence|labels|value|low|high|seed|score_.*?)(_\d+)?"
+)
+_RUNS = ["class", "confidence", "seed"], ["value", "low", "high", "seed"], ["labels", "seed"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +72,9 @@ class Source:
 
     @cached_property
     def formats(self) -> dict[Hashable, Format]:
-        return {
-            name: infer_format(cells, self.stated.get(name), name=name)
-            for name, cells in self.columns.items()
-        }
+        stated = dict.fromkeys(_earlier_results(list(self.columns)), Format("result"))
+        stated |= self.stated
+        return {n: infer_format(cells, stated.get(n), name=n) for n, cells in self.columns.items()}
 
     def cells(self, name: Hashable) -> Any:
         """A column, in the order of the nodes."""
@@ -98,6 +103,15 @@ class Source:
             return None
         rows, valid = (from_numpy(a).buffers()[1] for a in (self.join.rows, self.join.rows >= 0))
         return pa.Array.from_buffers(pa.int64(), len(self), [valid, rows])
+
+
+def _earlier_results(names: list[Hashable]) -> list[Hashable]:
+    """The columns that an export added to this table, which repeat the labels."""
+    ours = [_ADDED.fullmatch(str(name)) for name in names]
+    words = [found[1] if found else "" for found in ours]
+    starts = (at for at in range(1, len(names)) if any(words[at : at + len(r)] == r for r in _RUNS))
+    start = next(starts, len(names))
+    return [name for name, found in zip(names[start:], ours[start:], strict=True) if found]
 
 
 def _is_one_column(given: Any) -> bool:

@@ -161,6 +161,10 @@ def write_table(
     int
         As for `write_prediction`.
 
+    See Also
+    --------
+    write_prediction, rank_similar, suggest_nodes
+
     Examples
     --------
     >>> prediction = ts.classify(nx.karate_club_graph(), {0: "Mr. Hi", 33: "Officer"}, seed=0)
@@ -213,6 +217,10 @@ def write_labels(
     -------
     int
         As for `write_prediction`.
+
+    See Also
+    --------
+    read_labels, write_prediction
 
     Examples
     --------

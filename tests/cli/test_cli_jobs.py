@@ -107,6 +107,13 @@ def test_rows_come_back_whole(run):
     assert "size" in table(run("suggest rows.csv --class-column kind -n 2")[0])
 
 
+def test_a_table_that_came_back_can_be_given_again(run):
+    run("classify rows.csv --class-column kind -o first.csv")
+    out, err = run("classify first.csv --class-column kind")
+    assert "confidence (passed over: an earlier result)" in err
+    assert table(out)["predicted_class"].equals(table(out)["class"])
+
+
 def test_texts_go_through_the_model_that_is_named(run, monkeypatch):
     def embed_text(texts, model):
         assert model == "mine"

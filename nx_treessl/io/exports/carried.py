@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -95,9 +96,9 @@ def naming_column(columns: Any) -> list[Hashable]:
 
 
 def _free_name(title: str, taken: Collection[str], prefix: str) -> str:
-    while title.lower() in map(str.lower, taken):
-        title = prefix + title
-    return title
+    lowered = set(map(str.lower, taken))
+    names = chain([title, prefix + title], (f"{prefix}{title}_{k}" for k in count(2)))
+    return next(name for name in names if name.lower() not in lowered)
 
 
 def with_their_table(

@@ -28,6 +28,7 @@ _TIME = (
     r" ?(?:z|utc|gmt)?(?:(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?"
 )
 _MOMENT = rf"^(?:{_DATE})?(?:(?:^|,? +|t)(?:{_TIME}))?$"
+_MONTH_AND_YEAR = rf"^(\d\d?|{_NAME})[-/ ](\d{{4}})$"
 _TICKS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 _CENTURY_TURNS = 69  # as in strptime, 68 is 2068 and 69 is 1969
 
@@ -44,7 +45,8 @@ def parse_dates(texts: Any, order: str) -> np.ndarray:
     """The moment that each text is, or NaN. `order` is one of `ORDERS`, or a strptime pattern."""
     if order not in ORDERS:
         return seconds_of(pc.strptime(texts, order, "s", error_is_null=True))
-    parts = pc.extract_regex(pc.utf8_lower(texts), _MOMENT)
+    texts = pc.replace_substring_regex(pc.utf8_lower(texts), _MONTH_AND_YEAR, r"\2-\1")
+    parts = pc.extract_regex(texts, _MOMENT)
     is_moment = to_numpy(parts.is_valid())
     parts = parts.filter(from_numpy(is_moment))
 
@@ -63,14 +65,17 @@ def parse_dates(texts: Any, order: str) -> np.ndarray:
     return seconds
 
 
-def likeliest_order(cells: Distinct) -> str:
-    """The order in which most cells are dates. Where both do, points go with the day first."""
-    orders = ("dmy", "mdy") if matches(cells.texts, r"^\d\d?\.").any() else ("mdy", "dmy")
+def day_orders(cells: Distinct) -> list[str]:
+    """The order in which most cells are dates, or two if they tie and would sort them otherwise."""
     if not matches(cells.texts, r"^\d\d?[-/. ]").any():
-        return orders[0]
+        return ["mdy"]
     days = Distinct.of(pc.replace_substring_regex(cells.texts, r",?[ T]+\d\d?:.*", ""))
-    failures = (cells.share(np.isnan(days.by_row(parse_dates(days.texts, o)))) for o in orders)
-    return orders[int(np.argmin(list(failures)))]
+    mdy, dmy = (parse_dates(days.texts, order) for order in ("mdy", "dmy"))
+    if lead := cells.share(np.isnan(days.by_row(dmy))) - cells.share(np.isnan(days.by_row(mdy))):
+        return ["mdy" if lead > 0 else "dmy"]
+    if matches(cells.texts, r"^\d\d?\.").any():  # nobody writes the month first with points
+        return ["dmy"]
+    return ["mdy", "dmy"] if (np.diff(dmy[np.argsort(mdy)]) < 0).any() else ["mdy"]
 
 
 def _number(text: str) -> float:

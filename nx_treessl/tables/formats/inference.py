@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...runtime.errors import InputError, Option
+from ...runtime.errors import Choice, InputError, Option, ask
 from ..arrow import to_numpy
 from .arrays import Distinct, as_array, decoded, is_list, is_numeric, is_text, matches
-from .dates import ORDERS, likeliest_order, parse_dates
+from .dates import ORDERS, day_orders, parse_dates
 from .format import Format
 from .gaps import Missing, missing_markers
 from .lists import BRACKETED, as_tags, as_vectors, lengths, split_items, split_numbers
@@ -24,6 +24,7 @@ FORMATS = ("number", "date", "category", "text", "list", "vector", "id", "ignore
 _CODE_NAME = re.compile(
     r"(^|[^a-z])(id|uid|uuid|guid|key|index|unnamed|code|zip|zipcode|postcode|fips)([^a-z]|$)"
 )
+_STATING = Option("columns")
 _NEARLY_ALL = 0.9
 _FEW_VALUES = 12  # so few are categories even in a tiny table
 _FEW_FILLERS = 3  # spellings such as "unknown" and "-", which may fill any share of a column
@@ -83,7 +84,7 @@ def _inferred(
                 numbers = cells.by_row(parse_numbers(cells.texts, number.decimal, number.unit))
             return replace(number, kind=_kind_of_numbers(numbers, name))
         if fit(parse_dates(shapes.texts, "mdy")):
-            return replace(base, kind="date", order=likeliest_order(cells))
+            return replace(base, kind="date", order=_order(cells, name))
         if size := _vector_size(cells):
             return replace(base, kind="vector", size=size)
     return replace(base, kind="list" if _are_lists(cells) else _kind_of_texts(cells, name))
@@ -104,6 +105,18 @@ def _fit(cells: Distinct, fits: np.ndarray) -> bool:
 def _number_format(cells: Distinct, base: Format, decimal: str | None) -> Format:
     unit = commonest_unit(cells)
     return replace(base, kind="number", decimal=decimal or likeliest_mark(cells, unit), unit=unit)
+
+
+def _order(cells: Distinct, name: Hashable) -> str:
+    first, *others = day_orders(cells)
+    if not others:
+        return first
+    choices = [
+        Choice(f"the {part} first ({stated!r})", {"columns": {name: stated}})
+        for part, stated in (("month", "date:mdy"), ("day", "date:dmy"))
+    ]
+    doubt = f"the dates in {name!r}, such as {cells.texts[0].as_py()!r}, could have"
+    raise ask(doubt, choices, "state its format with ", _STATING)
 
 
 def _is_named_as_code(name: Hashable) -> bool:
@@ -177,12 +190,12 @@ def _as_stated(
     if kind == "number" and detail in ("", ".", ","):
         found = _number_format(cells, base, detail or decimal)
     elif kind == "date" and (detail in ("", *ORDERS) or "%" in detail):
-        found = replace(found, order=detail or likeliest_order(cells))
+        found = replace(found, order=detail or _order(cells, name))
     elif kind == "list":
         found = replace(found, separator=detail)
     elif detail or kind not in FORMATS:
         raise InputError(
-            Option("formats"),
+            _STATING,
             f" gives {name!r} the format {stated!r}, which is not one of {', '.join(FORMATS)}; "
             "a detail may follow, as in 'number:,', 'date:dmy', 'date:%Y%m%d' or 'list:|'",
         )
@@ -192,7 +205,7 @@ def _as_stated(
     if kind in ("number", "date", "vector") and np.isnan(found.read(array)).all():
         for example in Distinct.of(array, base.gaps).texts[:1].to_pylist():
             raise InputError(
-                Option("formats"),
+                _STATING,
                 f" gives {name!r} the format {stated!r}, but none of its cells is written so; "
                 f"the first is {example[:60]!r}",
             )

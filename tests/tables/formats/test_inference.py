@@ -67,12 +67,22 @@ def test_a_mark_that_may_be_either():
         ),
         (["Fri, 05 Jan 2024 10:00:00 -0330"], ["2024-01-05 13:30"]),
         (["2024-01-05T10:00:00.5Z", "2024-03"], ["2024-01-05 10:00:00.5", "2024-03-01"]),
+        (["03/2024", "May 2021"], ["2024-03-01", "2021-05-01"]),
         (["13:45", "0:01:02"], ["1970-01-01 13:45", "1970-01-01 0:01:02"]),
         ([datetime.date(2024, 1, 2), None], ["2024-01-02", None]),
     ],
 )
 def test_dates(cells, moments):
     np.testing.assert_array_equal(read(cells), seconds(*moments))
+
+
+def test_dates_that_sort_in_two_ways_ask():
+    cells = ["01/02/2024", "02/01/2024"]
+    with pytest.raises(ts.InputError, match=r"'day'.*month first.*day first") as raised:
+        infer_format(cells, name="day")
+    stated = raised.value.choices[1].options["columns"]["day"]
+    np.testing.assert_array_equal(read(cells, stated), seconds("2024-02-01", "2024-01-02"))
+    assert infer_format(["01/02/2024", "01/03/2024"]).kind == "date"
 
 
 def test_a_kept_format_reads_one_cell_as_it_read_the_column():
