@@ -139,6 +139,7 @@ def test_a_missing_extra_says_what_to_install(run, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
     import pty
 
@@ -163,17 +164,18 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work(run):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize("reaction", ["pass", "raise SystemError from None"])
+@pytest.mark.slow
 def test_ctrl_c_stops_the_work_though_a_library_hides_it(run, reaction):
     code = f"""
 import signal, nx_treessl.cli as cli, nx_treessl.algorithms.automatic as automatic
 signal.signal(signal.SIGINT, signal.default_int_handler)
 prepare = automatic.prepare_inputs
-def interrupted(*arguments):
+def interrupted(*arguments, **options):
     try:
         signal.raise_signal(signal.SIGINT)
     except KeyboardInterrupt:
         {reaction}
-    return prepare(*arguments)
+    return prepare(*arguments, **options)
 automatic.prepare_inputs = interrupted
 cli.run()
 """
@@ -236,6 +238,7 @@ def test_scores_and_the_care_for_inputs(run):
 
 
 @pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="needs a name for standard input")
+@pytest.mark.slow
 def test_a_file_on_standard_input_is_not_overwritten(run):
     line = "-m nx_treessl classify edges.csv.gz --labels - --output labels.csv"
     with Path("labels.csv").open() as labels:
@@ -243,6 +246,7 @@ def test_a_file_on_standard_input_is_not_overwritten(run):
     assert (done.returncode, b"is an input" in done.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_small_job_imports_nothing_heavy(run):
     code = (
         "import sys; from nx_treessl.cli import main; status = main(sys.argv[1:])\n"

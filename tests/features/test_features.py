@@ -56,6 +56,7 @@ def test_each_kind_of_column_is_recognized_and_learned_from(kind):
     assert share_right(prediction, TRUTH) > 0.93
 
 
+@pytest.mark.slow
 def test_every_form_of_features_gives_the_same_answer():
     G, truth = planted([60, 60], 0.1, 0.04)
     X, labels = measures([truth[v] for v in G]), first_of_each(truth, 5)

@@ -1,11 +1,13 @@
 """A column's format: plain data that reads any batch of its cells in the same way."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..arrow import from_texts, to_numpy
 from .arrays import Distinct, as_array, decoded, is_list
 from .dates import parse_dates, seconds_of
 from .gaps import missing_markers
@@ -81,5 +83,7 @@ class Format:
         if self.kind == "list":
             return as_tags(split_items(texts, self.separator))
         # Without the differences that typing brings, and that pandas gives to codes beside gaps.
-        texts = pc.utf8_lower(pc.utf8_normalize(texts, "NFKC"))
+        if not to_numpy(pc.string_is_ascii(texts)).all():  # Arrow's own does not compose accents
+            texts = from_texts(unicodedata.normalize("NFKC", text) for text in texts.to_pylist())
+        texts = pc.utf8_lower(texts)
         return pc.replace_substring_regex(texts, r"^(-?\d+)\.0+$", r"\1")

@@ -68,6 +68,8 @@ def decimal_marks(column: Any, unit: str = "") -> str:
     lead = cells.share(np.isnan(by_comma)) - cells.share(np.isnan(by_point))
     if lead:
         return "." if lead > 0 else ","
+    if matches(shapes.texts, r"[$£¥₹]\s*[\d,]+$").all(where=matches(shapes.texts, "[.,]")):
+        return "."  # those who write these signs first part thousands with commas
     return ".," if (np.abs(by_point - by_comma) > 0).any() else "."
 
 

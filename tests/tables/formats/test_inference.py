@@ -50,8 +50,8 @@ def test_numbers_as_people_write_them(cells, numbers):
 
 
 def test_a_mark_that_may_be_either():
-    columns = ["1,234", "5"], ["1.234"], ["1,234", "0,5"], ["1,234.5"], ["7"]
-    assert list(map(decimal_marks, columns)) == [".,", ".,", ",", ".", "."]
+    columns = ["1,234", "5"], ["1.234"], ["1,234", "0,5"], ["1,234.5"], ["7"], ["$7,000"]
+    assert list(map(decimal_marks, columns)) == [".,", ".,", ",", ".", ".", "."]
 
 
 @pytest.mark.parametrize(
@@ -154,6 +154,10 @@ def test_every_library_s_column_reads_alike(form, cells):
 )
 def test_kinds(name, cells, kind):
     assert infer_format(cells, name=name).kind == kind
+
+
+def test_texts_that_look_the_same_are():
+    assert set(read(["Málaga", "MA\u0301LAGA ", "málaga"])) == {"málaga"}
 
 
 def test_the_person_has_the_last_word():
