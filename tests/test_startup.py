@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -54,3 +55,14 @@ def test_this_numba_can_do_without_reference_counting():
 
     with pytest.raises(Exception, match=r"NRT|returning of array"):
         allocate()
+
+
+def test_a_wheel_would_have_every_package():
+    root = Path(__file__).parent.parent
+    settings = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
+    found = {
+        ".".join([package, *path.parent.relative_to(root / folder).parts])
+        for package, folder in settings["package-dir"].items()
+        for path in (root / folder).rglob("__init__.py")
+    }
+    assert set(settings["packages"]) == found

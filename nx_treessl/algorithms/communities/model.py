@@ -38,6 +38,7 @@ class Communities(Model):
             "modularity": self._modularity,
             "other_counts": other_counts(self.scales, k) if self.has_structure else [],
             "has_structure": self.has_structure,
+            "features": {} if self.features is None else dict(self.features.report),
         }
 
     def predict(self, rows: np.ndarray | None = None) -> Outcome:
