@@ -29,6 +29,10 @@ def class_colours(count: int) -> list[str]:
     count : int
         How many. A class's colour does not depend on how many come after it.
 
+    See Also
+    --------
+    draw, write_prediction : Both use these colours.
+
     Examples
     --------
     >>> ts.class_colours(2)

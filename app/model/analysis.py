@@ -99,7 +99,7 @@ class Analysis:
     def class_count(self) -> int:
         return len(self.class_names)
 
-    @property
+    @cached_property
     def can_predict(self) -> bool:
         """Whether two of the seeds differ."""
         return len(set(self.seeds.values())) > 1

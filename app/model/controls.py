@@ -82,8 +82,10 @@ _GRAPH = _form(
 FORMS = {
     "graph": _GRAPH,
     "graph again": _GRAPH,
-    "links": _form(f"sheet {_DIALECT}", "weight ignore", True),
-    "nodes": _form(f"sheet kind match_by ignore_case {_DIALECT}", "id name class feature ignore"),
+    "links": _form(f"sheet {_DIALECT}", "weight id ignore", True),
+    "nodes": _form(
+        f"sheet kind match_by ignore_case {_DIALECT}", "id name class feature ignore", True
+    ),
     "labels": _form(
         "sheet match_by ignore_case header missing delimiter encoding", "id class ignore"
     ),

@@ -13,7 +13,7 @@ from .text import shortened
 from .uploads import END_ROLES, ROWS, SHORT_ROLES, Upload, links_and_nodes, needs_kinds
 
 KIND = "kind:"  # starts the role of a column of ids, and the kind of node follows
-_HEAD_ROWS, _MOST_COLUMNS = 5, 200
+_HEAD_ROWS, _MOST_COLUMNS, _CELL_LETTERS = 5, 200, 24
 _SOLE_ROLES = {"source", "target", "weight", "id", "name", "class", "value"}
 
 
@@ -56,7 +56,10 @@ class Draft:
                 if table is None or table.name != self.upload.file.name:
                     table = call.run()
                 preview = Preview(table.sheets)
-                head = [list(map(shortened, row[:_MOST_COLUMNS])) for row in table.head(_HEAD_ROWS)]
+                head = [
+                    [shortened(cell, _CELL_LETTERS) for cell in row[:_MOST_COLUMNS]]
+                    for row in table.head(_HEAD_ROWS)
+                ]
                 preview = Preview(
                     table.sheets,
                     list(map(str, table.names))[:_MOST_COLUMNS],

@@ -99,6 +99,7 @@ def read_draft(session: Session, options: Mapping[str, Any]) -> None:
     elif draft.purpose == "column":
         seeding.take_column(session, upload.file.name, upload.options)
     else:
+        upload = replace(upload, holds=upload.stated_holds or upload.holds)
         uploads = [*draft.before, upload, *draft.after]
         _try(session, uploads, len(draft.before), f"Read {upload.file.name}.")
 

@@ -18,6 +18,7 @@ import nx_treessl as ts
 
 from . import commands
 from .analysis import Analysis
+from .checks import Checks
 from .controls import CONTROLS
 from .listing import Place
 from .trend import Trend
@@ -37,6 +38,7 @@ class Screen:
     is_walking: bool = False  # through the suggestions: with no selection, the next one is due
     places: dict[str, Place] = field(default_factory=dict)  # by table
     choices: dict[str, Any] = field(default_factory=dict)  # of controls that change no work
+    checks: Checks = field(default_factory=Checks)
     trend: Trend = field(default_factory=Trend)
 
     def shown(self, analysis: Analysis) -> Look:

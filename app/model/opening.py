@@ -56,7 +56,11 @@ def _read(uploads: list[Upload], features: list[str], by_meaning: bool) -> Read:
     if others and not links_and_nodes(uploads)[0]:
         raise ts.InputError("several node tables need a table of links; remove one of them first")
     if others:
-        return _read_graph(uploads, features)
+        with suppress(ts.NodeTableError):
+            return _read_graph(uploads, features)
+        # It was given as links, so a row for each account with its shop joins two kinds.
+        as_kinds = [replace(k, options={"kinds": {}, **k.options}) for k in uploads]
+        return _read_graph(as_kinds, features)
     holds = first.stated_holds
     if holds != "nodes":
         try:

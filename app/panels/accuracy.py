@@ -1,7 +1,7 @@
 """How far to trust the prediction: by hiding seeds and predicting them."""
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import nx_treessl as ts
 
 from ..model import listing
 from ..model.analysis import Analysis
+from ..model.checks import Checked
 from ..model.session import Session
 from ..model.text import counted, first_few, natural_ranks, number_text, percent
 from ..model.trend import Estimate
@@ -20,9 +21,6 @@ from ..ui.markup import facts, heading, meters, note
 from ..ui.widgets import node_table
 from .method import ALPHAS
 
-T = TypeVar("T")
-
-_QUICK_EDGES = 100_000  # a larger graph is checked only when asked
 _MOST_POINTS = 3000
 _MOST_CLASSES = 100  # in a confusion matrix
 _SWEEPS: dict[str, tuple[str, list[Any]]] = {
@@ -31,29 +29,18 @@ _SWEEPS: dict[str, tuple[str, list[Any]]] = {
 }
 
 
-def when_wanted(
-    analysis: Analysis, what: Any, compute: Callable[[], T]
-) -> tuple[T, Mapping[Hashable, Any]] | None:
-    """The result of a check, and the labels that it was run on.
-
-    Where that is quick, it follows the labels. Elsewhere it runs when asked, and then stays.
-    """
-    choices, request = current_session().screen.choices, (analysis.key, what)
-    last = f"checked {analysis.dataset.key} {analysis.basis} {what!r}"
-    if (
-        analysis.dataset.summary["pairs"] < _QUICK_EDGES
-        or analysis.knows(what)
-        or choices.get("run") == request
-    ):
-        choices[last] = analysis.once(what, compute), analysis.labels
-        return choices[last]
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        if last in choices:
-            note("This was checked before your latest changes.")
-        else:
-            note("This check classifies the graph several times.")
-        button("Run this check", choices.update, {"run": request})
-    return choices.get(last)
+def when_wanted(analysis: Analysis, what: Any, compute: Callable[[], Any]) -> Checked | None:
+    """A check's result, and on a large graph a button that runs it."""
+    checks = current_session().screen.checks
+    checked = checks.latest(analysis, what, compute)
+    if checked is None or checked.labels != analysis.labels:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if checked is None:
+                note("This check classifies the graph several times.")
+            else:
+                note("This was checked before your latest changes.")
+            button("Run this check", checks.ask_for, analysis, what)
+    return checked
 
 
 def _can_test(analysis: Analysis) -> bool:
@@ -144,7 +131,7 @@ def of_labels(session: Session, analysis: Analysis) -> None:
     choice = analysis.choice
     if (checked := when_wanted(analysis, "evaluation", lambda: analysis.evaluate(choice))) is None:
         return
-    result = checked[0]
+    result = checked.result
     facts(
         {
             "Hidden seeds": f"{percent(result.precision)} of the predicted labels were right, and "
@@ -196,5 +183,5 @@ def tuning(session: Session, analysis: Analysis) -> None:
         },
         "height": 280,
     }
-    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": checked[0]}), chart)
+    st.vega_lite_chart(pd.DataFrame({"value": values, "accuracy": checked.result}), chart)
     note(f"Cross-validated on your seeds, with the method “{choice.method.title}”.")

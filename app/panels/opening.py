@@ -85,6 +85,8 @@ def _link(entry: earlier.Entry) -> str:
 
 def _report(summary: dict[str, Any]) -> dict[str, object]:
     used = [f"{role}: {name}" for role, name in summary.get("columns", {}).items() if name]
+    taken = summary.get("columns", {}).values()
+    others = [str(title) for title in summary.get("all_columns", ()) if title not in taken]
     listed = [f"{summary['edge_records']:,} listed"]
     listed += [
         f"{summary[key]:,} {what}"
@@ -101,6 +103,7 @@ def _report(summary: dict[str, Any]) -> dict[str, object]:
         "Format": ", ".join(filter(None, (summary.get("format"), summary.get("encoding")))),
         "Sheet": summary.get("sheet"),
         "Columns": ", ".join(used),
+        "Not used": first_few(others, 12) if used else "",
         "Edges": ", ".join([*listed, "weighted" if summary["weighted"] else "unweighted"]),
         "Direction": f"{direction} ({summary['direction']})",
         "Node table": summary.get("matched"),

@@ -72,5 +72,5 @@ def _table(session: Session, analysis: Analysis) -> None:
     else:
         column = listing.texts("labels", list(map(seed_text, given)))
     node_table(analysis, "seeds", list(latest_first), [column], is_list=True)
-    if selected := session.selected(analysis):
+    if analysis.job != "classes" and (selected := session.selected(analysis)):
         card(selected, is_brief=True)

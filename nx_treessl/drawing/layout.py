@@ -34,6 +34,10 @@ def layout(G: Any, *, weight: Hashable = "weight") -> np.ndarray:
     ndarray
         A row of x and y for each node, in the graph's order.
 
+    See Also
+    --------
+    draw : A page with the nodes at these places.
+
     Examples
     --------
     >>> ts.layout(nx.karate_club_graph()).shape

@@ -121,12 +121,12 @@ def test_from_a_file_to_an_export(person, club):
 
 
 def test_attributes_are_shown_and_learnt_from(person, club):
-    rows = "".join(f"p{v},Person-{v},{20 + v}\n" for v in range(60))
+    rows = "".join(f"p{v},Person-{v},{20 + v % 50}\n" for v in range(60))
     Path("people.csv").write_text(f"id,full_name,age\n{rows}")
     person.upload("Open your graph", club)
     person.upload("Add a node table", "people.csv")
     person.press("age")
-    person.paste("person 0,a\nperson 30,b")
+    person.paste("person-0,a\nperson-30,b")
     person.go("Node")
     person.type("Search for a node", "person 7")
     assert person.selected.startswith("Person-7")
@@ -141,7 +141,7 @@ def test_attributes_are_shown_and_learnt_from(person, club):
 
 def test_several_tables_and_then_a_number_and_several_labels(person, here):
     Path("logins.csv").write_text(
-        "account,device\n" + "".join(f"{v},{v // 5}\n" for v in range(40))
+        "account,device\n" + "".join(f"{v},{v // 5}\n{v},{v // 6}\n" for v in range(40))
     )
     Path("paid.csv").write_text("account,shop\n" + "".join(f"{v},s{v // 8}\n" for v in range(40)))
     person.upload("Open your graph", "logins.csv")

@@ -74,6 +74,22 @@ def test_each_kind_in_one_table_can_have_a_node_table_though_their_ids_are_alike
     assert list(run_script(session)["likeness"]) == list(session.analyse().likeness("fan"))
 
 
+def test_tables_with_one_row_for_each_account_can_be_links():
+    session = opened(
+        "account,device\n" + "".join(f"a{v},d{v // 5}\n" for v in range(40)), format="rows"
+    )
+    seeding.paste(session, "a0,x")
+    shops = "account,shop\n" + "".join(f"a{v},s{v // 8}\n" for v in range(40))
+    importing.add_table(session, saved("paid.csv", shops), "links")
+    assert session.analyse().graph.kinds == {"account": 40, "shop": 5}
+    importing.edit(session, 0)
+    for title in ("account", "device"):
+        session.draft.set_role(title, f"kind:{title}")
+    importing.read_draft(session, {})
+    analysis = session.analyse()
+    assert (analysis.graph.kinds["device"], analysis.labels) == (8, {"a0": "x"})
+
+
 def test_rows_become_the_node_table_of_links_that_are_added():
     rows = "id,size,team\n" + "".join(
         f"n{v},{v}.5,{'ab'[v // 15] * (v % 5 == 0)}\n" for v in range(30)

@@ -10,6 +10,7 @@ from app_model import attempt, downloaded, labels, opened, paint, read_again, ru
 
 import nx_treessl as ts
 from nx_treessl.app.model import (
+    checks,
     commands,
     exports,
     importing,
@@ -354,6 +355,21 @@ def test_a_list_that_is_ranked_anew_at_every_step_shows_each_row_once(path):
         at = at % listing.PAGE_ROWS + 1
     assert sorted(seen) == list(range(250))
     assert place.step_over(1) == []
+
+
+def test_a_slow_check_waits_to_be_asked_for_and_then_outlives_corrections(labelled, monkeypatch):
+    def disputed():
+        analysis = labelled.analyse()
+        return slow.latest(analysis, "disputed", lambda: analysis.prediction.second_opinions)
+
+    monkeypatch.setattr(checks, "_QUICK_EDGES", 0)
+    seeding.paste(labelled, "p2,red\np42,blue\np43,blue\np44,red")
+    slow = checks.Checks()
+    assert disputed() is None
+    slow.ask_for(labelled.analyse(), "disputed")
+    assert (first := disputed()).result["p44"] == "blue"
+    seeding.paste(labelled, "p44,blue", replace=True)
+    assert disputed() is first
 
 
 def test_texts_are_searched_after_names(here):

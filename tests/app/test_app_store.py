@@ -1,5 +1,6 @@
 """Work on the disk: its formats, its lock, and whose it is."""
 
+import hashlib
 import json
 import shutil
 import subprocess
@@ -10,10 +11,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from app_model import read_again
+from conftest import needs
 
 import nx_treessl as ts
 from nx_treessl.app.model import commands, earlier, importing, opening, store
 from nx_treessl.app.model.commands import Node
+from nx_treessl.app.model.memo import Memo
 from nx_treessl.app.model.session import Session
 from nx_treessl.app.model.uploads import File, Upload
 
@@ -141,6 +144,7 @@ def test_work_that_cannot_be_read_is_left_as_it_is(changes, cause):
     assert (store.folder(TOKEN) / "work.json").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_no_label_is_lost_to_another_tab_or_another_process():
     token = opening.new_work(EDGES)
     script = (
@@ -182,6 +186,24 @@ def test_deleted_work_and_a_cut_address_no_longer_exist(home, cut):
         with pytest.raises(ts.InputError, match="no longer exists"):
             attempt()
     assert not [path for path in home.iterdir() if path.is_dir()]
+
+
+def test_no_file_of_an_open_work_is_mapped_since_windows_could_not_delete_it(monkeypatch):
+    process = pytest.importorskip("psutil").Process()
+    needs(hasattr(process, "memory_maps"), "needs a system that lists mapped files")
+    monkeypatch.setattr(opening, "_datasets", Memo(4))
+    assert stored(2).analyse().prediction
+    assert not [region for region in process.memory_maps() if TOKEN in region.path]
+
+
+def test_the_cookie_of_earlier_releases_lists_nothing_and_a_pass_works_once():
+    stored(2)
+    digest = hashlib.sha256(b"cookie").hexdigest()[:32]
+    (store.folder(TOKEN) / f"browser-{digest}").touch()
+    issued = earlier.new_pass()
+    for browser, shown in [("cookie", "a guess"), ("first", issued), ("second", issued)]:
+        earlier.claim_all(browser, shown)
+        assert len(earlier.opened_by(browser)) == (browser == "first")
 
 
 def test_a_sample_is_stored_only_once_it_changes(home):
