@@ -29,11 +29,11 @@ def account_tables(
     import pandas as pd
 
     rng, accounts = np.random.default_rng(seed), np.arange(n_accounts)
-    is_bad = rng.permutation(n_accounts) < round(bad_share * n_accounts)
+    turn = rng.permutation(n_accounts)
+    is_bad, ring = turn < round(bad_share * n_accounts), turn // _RING
 
     user = accounts.repeat(1 + rng.poisson(0.7, n_accounts))
     n_household = int(_HOUSEHOLD_DEVICES * n_accounts)
-    ring = (is_bad.cumsum() - 1) // _RING
     of_ring = n_household + ring[user] * _RING_DEVICES + rng.integers(_RING_DEVICES, size=len(user))
     is_of_ring = is_bad[user] & (rng.random(len(user)) < _ON_RING_DEVICE)
     device = np.where(is_of_ring, of_ring, rng.integers(n_household, size=len(user)))

@@ -1,12 +1,15 @@
 """Which columns of several tables hold ids, and of which kind of node."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import permutations
+from typing import NamedTuple
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, Option
 from ..tables.column import MANY_ROWS, Column
 from ..tables.graphs.reading import end_columns
 from ..tables.grid import Grid
 from ..tables.names import ENDS, IDS, TWINS, WEIGHTS, position_of, side_words, words_of
+from ..tables.table import Table
 
 Stem = tuple[str, ...]  # the words of a name that say its kind: "account" in "from_account_id"
 Ends = list[tuple[Column, Hashable]]  # a table's columns of ids, each with its kind
@@ -19,48 +22,55 @@ _MEASURES = frozenset(WEIGHTS).union(
 )
 
 
+class LinkTable(NamedTuple):
+    name: str | None  # None for a graph's only table, whose relations go by their columns
+    table: Table
+    kinds: Mapping[Hashable, Hashable] | None = None  # by column, if they are stated
+
+
 def stem_of(name: Hashable, without: str = "") -> Stem:
     words = tuple(word for word in words_of(name) if word != without)
     return words[:-1] if words and words[-1] in IDS - {"node"} else words
 
 
 def ends_of_tables(
-    grids: Sequence[Grid], stated: Sequence[Mapping[Hashable, Hashable] | None], kinds: Collection
+    tables: Sequence[LinkTable], grids: Sequence[Grid], kinds: Collection[Hashable]
 ) -> list[Ends]:
-    """Each table's columns of ids. Their names are their kinds, unless the kinds are `stated`.
+    """Each table's columns of ids. Their names are their kinds, unless the kinds are stated.
 
     Names that differ only as "account" and "AccountID" do are one kind. `kinds` has those of the
     tables of nodes, whose spelling comes first.
     """
-    said = [kind for own in stated for kind in (own or {}).values()]
-    named = {stem_of(kind): kind for kind in (*said, *kinds)}
-    found = [
-        [] if own else id_columns(grid, named) for grid, own in zip(grids, stated, strict=True)
-    ]
-    unpaired = [column for columns in found if not _sides(columns) for column in columns]
-    for column in sorted(unpaired, key=lambda column: (len(str(column.title)), str(column.title))):
-        named.setdefault(stem_of(column.title), column.title)
+    stated = [kind for table in tables for kind in (table.kinds or {}).values()]
+    named, found = {stem_of(kind): kind for kind in (*stated, *kinds)}, []
+    for link, grid in zip(tables, grids, strict=True):
+        with link.table.errors():
+            found.append([] if link.kinds else _id_columns(grid, named))
+    plain = [c.title for columns in found for c in columns if c not in _sides(columns)]
+    for title in sorted(plain, key=lambda title: (len(str(title)), str(title))):
+        named.setdefault(stem_of(title), title)
     stems = [_stems(columns, named) for columns in found]
-    for stem in (stem for own in stems for stem in own if stem):
+    for stem in (stem for own in stems for stem in own.values()):
         named.setdefault(stem, " ".join(stem))
-    return [
-        _as_stated(grid, own) if own else _with_kinds(columns, own_stems, named)
-        for grid, own, columns, own_stems in zip(grids, stated, found, stems, strict=True)
-    ]
+    named.pop((), None)
+    ends = []
+    for link, grid, own in zip(tables, grids, stems, strict=True):
+        with link.table.errors():
+            ends.append(_as_stated(grid, link.kinds) if link.kinds else _as_named(own, named))
+    return ends
 
 
-def id_columns(grid: Grid, known: Collection[Stem]) -> list[Column]:
-    """The columns of a table of links that hold ids. `known` has the kinds of other tables."""
-    if stated := grid.having("source") + grid.having("end") + grid.having("target"):
-        return stated if len(stated) > 1 else [grid.profile[at] for at in end_columns(grid)]
-    columns = [c for c in grid.free if not c.is_unnamed and c.words != ("weight",)]
-    if grid.has_header and len(columns) > 2:
+def _id_columns(grid: Grid, known: Collection[Stem]) -> list[Column]:
+    """`known` has kinds that were stated, whose columns hold ids whatever they look like."""
+    stated = grid.having("source") + grid.having("end") + grid.having("target")
+    columns = stated or [c for c in grid.free if not c.is_unnamed and c.words != ("weight",)]
+    if not stated and len(columns) > 2:
         columns = [c for c in columns if stem_of(c.title) in known or _holds_ids(c)]
-        if len(columns) > 2:  # a row's own number links nothing
-            columns = [c for c in columns if stem_of(c.title)]
-        if _sides(columns[:2]):
-            columns = columns[:2]
-    if grid.has_header and len(columns) > 1:
+    if not stated and len(columns) > 2:
+        columns = [c for c in columns if stem_of(c.title)]  # a row's own id links nothing
+        if pair := list(_sides(columns, ENDS)):  # then the others mostly describe the link
+            columns = pair + [c for c in columns if c not in pair and stem_of(c.title) in known]
+    if len(columns) > 1 and (stated or grid.has_header):
         return columns
     return [grid.profile[at] for at in end_columns(grid)]
 
@@ -74,31 +84,40 @@ def _holds_ids(column: Column) -> bool:
     return column.at < 2 or not (is_flag or column.is_moment)
 
 
-def _sides(columns: Sequence[Column]) -> tuple[str, str] | None:
-    """The words, such as from and to, by which two columns are the two ends of one kind."""
-    if len(columns) != 2:
-        return None
-    sides = side_words(columns[0].words, columns[1].words, ENDS | TWINS)
-    return sides or (side_words(columns[1].words, columns[0].words, ENDS) or ())[::-1] or None
+def _sides(
+    columns: Sequence[Column], pairs: Collection[tuple[str, ...]] = ENDS | TWINS
+) -> dict[Column, str]:
+    """Two columns that are named alike but for a word such as from and to, with those words."""
+    for first, second in permutations(columns, 2):
+        words = side_words(first.words, second.words, pairs)
+        if words and stem_of(first.title, words[0]) == stem_of(second.title, words[1]):
+            return dict(zip((first, second), words, strict=True))
+    return {}
 
 
-def _stems(columns: Sequence[Column], named: Collection[Stem]) -> list[Stem]:
-    stems = [stem_of(column.title) for column in columns]
-    if (sides := _sides(columns)) and not any(stem in named for stem in stems):
-        return [stem_of(column.title, side) for column, side in zip(columns, sides, strict=True)]
-    return stems
+def _stems(columns: Sequence[Column], named: Collection[Stem]) -> dict[Column, Stem]:
+    """Payer and payee are one kind, unless either is a kind of its own elsewhere."""
+    sides = _sides(columns)
+    if any(stem_of(column.title) in named for column in sides):
+        sides = {}
+    if len(columns) == len(sides):
+        columns = list(sides)  # the source first
+    return {column: stem_of(column.title, sides.get(column, "")) for column in columns}
 
 
-def _with_kinds(columns: list[Column], stems: list[Stem], named: Mapping[Stem, Hashable]) -> Ends:
+def _as_named(stems: Mapping[Column, Stem], named: Mapping[Stem, Hashable]) -> Ends:
     """Columns such as source and target are of the graph's one kind."""
-    kinds = [kind for stem, kind in named.items() if stem] or ["node"]
-    if not all(stems) and len(kinds) > 1:
-        example = {column.title: kinds[0] for column in columns}
-        raise InputError(
-            f"{' and '.join(map(str, columns))} do not say what kind of node they "
-            f"hold; give their table as a pair such as (table, {example})"
-        )
-    return [(c, named[stem] if stem else kinds[0]) for c, stem in zip(columns, stems, strict=True)]
+    if all(stems.values()):
+        return [(column, named[stem]) for column, stem in stems.items()]
+    kinds = list(named.values()) or ["node"]
+    if len(kinds) == 1 and not any(stems.values()):
+        return [(column, kinds[0]) for column in stems]
+    example = {column.title: named.get(stem, kinds[0]) for column, stem in stems.items()}
+    raise InputError(
+        f"the names {' and '.join(map(str, stems))} do not say what kind of node each column "
+        "holds; state the kinds",
+        (" in ", Option("links"), f", with a pair such as (table, {example})"),
+    )
 
 
 def _as_stated(grid: Grid, kinds: Mapping[Hashable, Hashable]) -> Ends:

@@ -20,16 +20,10 @@ from ..tables.grid import Attributes, Grid
 from ..tables.names import DISPLAY_NAMES, first_named
 from ..tables.origin import FOR_NODES
 from ..tables.table import Table
-from .column_kinds import Ends, ends_of_tables, stem_of
+from .column_kinds import Ends, LinkTable, ends_of_tables, stem_of
 from .direction import equal_up_to_rounding
 from .kinds import from_relations
 from .weights import bad_weight, first_bad_weight
-
-
-class LinkTable(NamedTuple):
-    name: str | None  # None for a graph's only table, whose relations go by their columns
-    table: Table
-    kinds: Mapping[Hashable, Hashable] | None = None  # by column, if they are stated
 
 
 class _Links(NamedTuple):
@@ -81,7 +75,7 @@ def from_links(
 
 def _read_links(tables: Sequence[LinkTable], kinds: Mapping[Hashable, Any]) -> Iterator[_Links]:
     grids = [_grid(table) for _, table, _ in tables]
-    found = ends_of_tables(grids, [table.kinds for table in tables], kinds)
+    found = ends_of_tables(tables, grids, kinds)
     for (name, table, _), grid, ends in zip(tables, grids, found, strict=True):
         with table.errors():
             yield from _links_of(name, grid, ends)
@@ -89,12 +83,16 @@ def _read_links(tables: Sequence[LinkTable], kinds: Mapping[Hashable, Any]) -> I
 
 def _grid(table: Table) -> Grid:
     """Columns name their kinds, so words in a first row that never come again are a header."""
-    with edge_grid(table) as grid:
-        if grid.has_header or grid.is_typed or table.options.header is not None or len(grid) < 2:
-            return grid
-        later = {cell for column in grid.profile for cell in column.cells[1:]}
-        if any(cell in later or any(map(str.isdigit, cell)) for cell in grid.row(0)):
-            return grid
+    try:
+        with edge_grid(table) as grid:
+            if grid.has_header or grid.is_typed or table.options.header is not None:
+                return grid
+            later = {cell for column in grid.profile for cell in column.cells[1:]}
+            if any(cell in later or any(map(str.isdigit, cell)) for cell in grid.row(0)):
+                return grid
+    except InputError as error:
+        if "header" not in error.options or table.options.header is not None:
+            raise
     return _grid(table.saying(header=True))
 
 
@@ -106,7 +104,7 @@ def _links_of(name: str | None, grid: Grid, ends: Ends) -> Iterator[_Links]:
         *_, weights = found = read_links(grid, first.at, column.at)
         if weights is not None and (at := first_bad_weight(weights)) is not None:
             pair = found.source_ids[found.source[at]], found.target_ids[found.target[at]]
-            raise bad_weight(*pair, weights[at], f"in {name!r}, " * bool(name))
+            raise bad_weight(*pair, weights[at])
         title = f"{first.title}-{column.title}" if name is None else name
         yield _Links(
             f"{name} ({column.title})" if name is not None and len(others) > 1 else title,

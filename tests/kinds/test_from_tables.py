@@ -60,6 +60,20 @@ def test_two_ends_of_one_kind_keep_their_direction(header, kind):
     assert graph.neighbors("a") == {(kind, "b"): 1, (kind, "c"): 1}
 
 
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("txn,to_account,from_account / 9,1,2", {"t": ("account", "account", 1)}),
+        (
+            "account,device1,device2 / 1,a,b",
+            {f"t (device{n})": ("account", "device", 1) for n in "12"},
+        ),
+    ],
+)
+def test_two_of_several_columns_may_be_of_one_kind(rows, expected):
+    assert ends(ts.from_tables({"t": frame(rows)})) == expected
+
+
 def test_kinds_may_be_stated_and_files_name_their_relations(tmp_path):
     (tmp_path / "logins.csv").write_text("account,device\n1,1\n2,1\n")
     (tmp_path / "sent.csv").write_text("payer,payee\n1,2\n")
@@ -93,6 +107,7 @@ USED = "account,device / 1,a / 2,b"
         ({"paid": csv("account,shop / 1,x / A2,y")}, None, "such as 'A2', so they would never"),
         ({"paid": frame("account,shop,weight / 1,x,-2")}, None, r"edge \(1, 'x'\) has weight -2"),
         ({"sent": frame("from,to / 1,2")}, None, "do not say what kind"),
+        ({"owns": frame("id,device / 1,a")}, None, "do not say what kind"),
         ({"sent": (frame("a,b / 1,2"), {"a": "account", "c": "x"})}, None, "'c' is not one of"),
         ({}, {"acount": frame("acount,age / 1,2")}, "'acount', which no table of links has"),
         ({}, {"account": frame("account,age / 7,2 / 8,3")}, "it has 7, and they have 1"),

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ...features import as_matrix
 from ...graph import PreparedGraph
 from ...labels import Seeds
 from ...prediction.model import Model, Outcome
@@ -54,7 +53,11 @@ def features_by_kind(graph: PreparedGraph, features: Any) -> tuple[Any, dict[Has
     if features is True and graph.kind is not None:
         features = {kind: True for kind in whole.kinds if whole.of_kind(kind).attributes} or True
     if not isinstance(features, Mapping) or not whole.kinds:
-        return features if graph.kind is None else _by_id(graph, features), {}
+        if graph.kind is None:
+            return features, {}
+        if _is_matrix(features) and features.shape[0] == len(whole) > len(graph):
+            return _rows(features, graph.rows), {}  # a row for each node of every kind
+        return _by_id(graph, features), {}
     for kind in features:
         if kind not in whole.kinds:
             known = ", ".join(map(repr, whole.kinds))
@@ -69,11 +72,15 @@ def features_by_kind(graph: PreparedGraph, features: Any) -> tuple[Any, dict[Has
     return given.pop(graph.kind, None), given
 
 
+def _is_matrix(features: Any) -> bool:
+    return sp.issparse(features) or (isinstance(features, np.ndarray) and features.ndim == 2)
+
+
 def _by_id(graph: PreparedGraph, features: Any) -> Any:
     """A matrix whose row i is the id i, in the order of the nodes. All else stays as it is."""
-    if not (sp.issparse(features) or isinstance(features, np.ndarray)):
+    if not _is_matrix(features):
         return features
-    matrix, ids = as_matrix(features), graph.nodes
+    matrix, ids = features, graph.nodes
     if ids == range(matrix.shape[0]):
         return matrix
     rows = np.array([int(text) if text.isdecimal() else -1 for text in map(str, ids)])
@@ -84,4 +91,8 @@ def _by_id(graph: PreparedGraph, features: Any) -> Any:
             f"{matrix.shape[0]:,} rows have none for {ids[int(lacking.argmax())]!r}; "
             "give a DataFrame indexed by id"
         )
-    return matrix.iloc[rows].set_axis(list(ids)) if hasattr(matrix, "iloc") else matrix[rows]
+    return _rows(matrix, rows)
+
+
+def _rows(matrix: Any, rows: np.ndarray) -> Any:
+    return (sp.csr_array(matrix) if sp.issparse(matrix) else matrix)[rows]

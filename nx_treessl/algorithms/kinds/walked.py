@@ -20,7 +20,8 @@ _PADDING = 0.4  # of the mean degree; else each small group that shares an end w
 
 def walked_graph(graph: PreparedGraph, strengths: Mapping[str, float] | None) -> PreparedGraph:
     """The nodes of `graph`, linked along each path by its strength. By default all count alike."""
-    if not graph.paths:
+    is_local_view = graph.kind is not None and isinstance(graph.whole.store, LocalEdges)
+    if not graph.paths and not is_local_view:
         return graph
     mix = [
         (path, 1.0 if strengths is None else strengths.get(path.name, 0)) for path in graph.paths

@@ -1,131 +1,27 @@
-"""The prepared graph: an immutable snapshot that every algorithm reads."""
+"""`PreparedGraph`, and its view of one kind of node."""
 
-import difflib
-import heapq
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, TypeVar
 
 import networkx as nx
 import numpy as np
 
-from .kinds.names import NODE_KIND, NodesByKind, columns_of_kind
-from .kinds.paths import Path, paths_from
-from .kinds.relation import EDGE_KIND, Relation, split_by_kinds
-from .linalg.csr import Csr
-from .linalg.traversal import Traversal, traverse
-from .report import Report
-from .runtime.display import Name, html_summary, html_table
-from .runtime.errors import InputError, Option
+from ..kinds.names import NODE_KIND, NodesByKind
+from ..kinds.paths import Path, paths_from
+from ..kinds.relation import Relation, split_by_kinds
+from ..linalg.csr import Csr
+from ..report import Report
+from ..runtime.display import Name, html_summary, html_table
+from ..runtime.errors import InputError, Option
+from .parts import EdgeRecords, Nodes, nearest_names, nodes_of_kind, records_of
+from .stores import EdgesAmong, EdgeStore, LocalEdges
 
 T = TypeVar("T")
 
 _DERIVED = ("_cache", "_index", "_by_text", "rows")  # made again after pickling
-
-
-class Nodes(NamedTuple):
-    """What is known of the nodes, in order."""
-
-    names: Sequence[Hashable]
-    attributes: Mapping[Hashable, Sequence[Any]] = {}  # a column each, None where missing
-    display: Sequence[str | None] | None = None
-    drawing: Mapping[str, Sequence[Any]] = {}  # a file's x, y, z, size, shape and color
-
-    def extended(self, names: Sequence[Hashable]) -> "Nodes":
-        """With more nodes, of which nothing is known."""
-        if not names:
-            return self
-        gaps = [None] * len(names)
-        attributes = {title: (*values, *gaps) for title, values in self.attributes.items()}
-        drawing = {title: (*values, *gaps) for title, values in self.drawing.items()}
-        display = self.display and (*self.display, *gaps)
-        if isinstance(self.names, NodesByKind):
-            return Nodes(self.names.extended(names), attributes, display, drawing)
-        return Nodes((*self.names, *names), attributes, display, drawing)
-
-
-class EdgeRecords(NamedTuple):
-    """The edges as their source listed them, which only exports need."""
-
-    source: np.ndarray
-    target: np.ndarray
-    weights: np.ndarray | None = None
-    attributes: Mapping[Hashable, Sequence[Any]] = {}  # but for a ``weight`` that is `weights`
-    directed: np.ndarray | None = None  # by edge, if they are mixed
-
-
-def _records_of(relations: Sequence[Relation], nodes: Sequence[Hashable]) -> EdgeRecords:
-    links = [relation.links(nodes) for relation in relations]
-    source, target, weights = map(np.concatenate, zip(*links, strict=True))
-    which = np.arange(len(relations)).repeat([len(ends[0]) for ends in links])
-    names = np.array([relation.name for relation in relations], object)[which].tolist()
-    directed = np.array([relation.directed for relation in relations])[which]
-    return EdgeRecords(
-        source,
-        target,
-        weights if (weights != 1).any() else None,
-        {EDGE_KIND: names},
-        directed if directed.any() else None,
-    )
-
-
-class EdgeStore(Protocol):
-    """Wherever a graph's edges are kept: in memory, or on a cluster."""
-
-    @property
-    def component(self) -> np.ndarray:
-        """The connected component of each node, numbered from 0."""
-
-    def row_sums(self) -> np.ndarray:
-        """The weighted degree of each node, in a new array."""
-
-    def count_entries(self) -> tuple[int, int]:
-        """The entries of W, and how many of them are self-loops."""
-
-    def in_memory(self) -> "LocalEdges":
-        """The edges for work that needs them all at hand, or an error that says why not."""
-
-    def check_unchanged(self) -> None:
-        """Raise if later work would no longer see the edges that the first call was given."""
-
-
-@dataclass(frozen=True, eq=False)
-class LocalEdges:
-    """An `EdgeStore` in this process."""
-
-    adjacency: Csr  # the symmetric W
-    arcs: Csr | None = None  # A, if the graph is directed
-
-    @cached_property
-    def traversal(self) -> Traversal:
-        return traverse(self.adjacency)
-
-    @property
-    def component(self) -> np.ndarray:
-        return self.traversal.component
-
-    def row_sums(self) -> np.ndarray:
-        return self.adjacency.row_sums()
-
-    def count_entries(self) -> tuple[int, int]:
-        return len(self.adjacency.indices), self.adjacency.count_loops()
-
-    def in_memory(self) -> "LocalEdges":
-        return self
-
-    def check_unchanged(self) -> None:
-        pass
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled_edges, (self.adjacency, self.arcs)
-
-
-def _unpickled_edges(adjacency: Csr, arcs: Csr | None) -> LocalEdges:
-    """Pickle makes arrays writable, and the compiled loops take read-only ones."""
-    return LocalEdges(Csr.of(*adjacency), arcs and Csr.of(*arcs))
 
 
 class PreparedGraph:
@@ -212,7 +108,8 @@ class PreparedGraph:
     def of_kind(self, kind: Hashable) -> "PreparedGraph":
         """The nodes of one kind, by plain id, with their own attributes.
 
-        Giving it to a function is the same as giving the whole graph and ``kind=``.
+        Giving it to a function is the same as giving the whole graph and ``kind=``. Its own
+        edges are just those within the kind; the others are in its `whole`.
 
         Parameters
         ----------
@@ -403,7 +300,7 @@ class PreparedGraph:
         if self.records is not None:
             return self.records()
         if self.stated_relations:
-            return _records_of(self.stated_relations, self.nodes)
+            return records_of(self.stated_relations, self.nodes)
         source, target, weights = self.edge_arrays()
         is_weighted = self.report.weighted or (weights != 1).any()
         return EdgeRecords(source, target, weights if is_weighted else None)
@@ -444,36 +341,21 @@ class PreparedGraph:
         return [int(view.rows[at]) for view in views if (at := view.find(name)) is not None]
 
     def _suggestions(self, node: Any) -> str:
-        if isinstance(self.nodes, NodesByKind) and (found := self._meanings(self.nodes, node)):
-            return f"; did you mean {' or '.join(repr(self.nodes[at]) for at in found)}?"
         if isinstance(self.nodes, range):
             return f"; its nodes are the integers 0 to {len(self) - 1}"
-        typed = str(node).casefold()
-        shown = self.display_names or ()
-        known = {str(name).casefold(): name for name in self.nodes}
-        known |= {
-            text.casefold(): name for text, name in zip(shown, self.nodes, strict=False) if text
-        }
-        # difflib takes seconds on a million names, so give it the likeliest only.
-        pairs = {typed[at : at + 2] for at in range(min(len(typed), 12))}
-        likeliest = heapq.nlargest(
-            2000, known, key=lambda text: (text == typed, sum(map(text.__contains__, pairs)))
-        )
-        nearest = [repr(known[text]) for text in difflib.get_close_matches(typed, likeliest)]
-        return f"; did you mean {' or '.join(nearest)}?" if nearest else ""
+        meant = self._meanings(self.nodes, node) if isinstance(self.nodes, NodesByKind) else []
+        nearest = self.names(np.array(meant)) or nearest_names(self.node_data, node)
+        return f"; did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
 
 
 class _OneKind(PreparedGraph):
     """The nodes of one kind. Its own edges are those among them; walks need the `whole`."""
 
     def __init__(self, whole: PreparedGraph, kind: Hashable) -> None:
-        names, attributes, display, drawing = whole.node_data
-        assert isinstance(names, NodesByKind)
-        self._whole, self.kind, self.rows = whole, kind, names.rows[kind]
-        shown = columns_of_kind({"": display} if display else {}, names, kind).get("")
-        own, looks = (columns_of_kind(columns, names, kind) for columns in (attributes, drawing))
-        nodes = Nodes(names.ids[kind], own, shown, cast(Any, looks))
-        super().__init__(nodes, _EdgesAmong(whole.store, self.rows), whole.report)
+        assert isinstance(whole.nodes, NodesByKind)
+        self._whole, self.kind, self.rows = whole, kind, whole.nodes.rows[kind]
+        nodes = nodes_of_kind(whole.node_data, kind)
+        super().__init__(nodes, EdgesAmong(whole.store, self.rows), whole.report)
 
     @property
     def whole(self) -> PreparedGraph:
@@ -493,29 +375,3 @@ class _OneKind(PreparedGraph):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PreparedGraph.of_kind, (self.whole, self.kind)
-
-
-class _EdgesAmong:
-    """An `EdgeStore` of the edges among some nodes, whose components are those of the whole."""
-
-    def __init__(self, whole: EdgeStore, rows: np.ndarray) -> None:
-        self._whole, self._rows, self.check_unchanged = whole, rows, whole.check_unchanged
-
-    @cached_property
-    def component(self) -> np.ndarray:
-        return np.unique(self._whole.component[self._rows], return_inverse=True)[1].astype(np.int32)
-
-    def row_sums(self) -> np.ndarray:
-        return self._whole.row_sums()[self._rows]
-
-    def count_entries(self) -> tuple[int, int]:
-        return self.in_memory().count_entries()
-
-    def in_memory(self) -> LocalEdges:
-        return self._edges
-
-    @cached_property
-    def _edges(self) -> LocalEdges:
-        edges = self._whole.in_memory()
-        arcs = edges.arcs and edges.arcs.induced(self._rows)
-        return LocalEdges(edges.adjacency.induced(self._rows), arcs)
