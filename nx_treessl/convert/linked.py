@@ -53,7 +53,7 @@ def from_links(
         kind: _read_nodes(kind, table, kinds) for kind, table in (node_tables or {}).items()
     }
     columns += [table.ids for table in described.values()]
-    ids, places = {}, {}
+    ids, places = {}, dict[IdColumn, np.ndarray]()
     for kind in kinds:
         own = [column for column in columns if column.kind == kind]
         ids[kind], found = numbered(own)
@@ -135,7 +135,7 @@ def _read_nodes(kind: Hashable, table: Table, kinds: Sequence[Hashable]) -> _Nod
         where = f"{'the index' if column is None else column} of the table of {kind!r}"
         return _NodeTable(
             IdColumn(kind, ids, np.arange(len(ids)), where, grid.is_frame),
-            Attributes(grid, [column and column.at]),
+            Attributes(grid, [column.at] if column else []),
             grid.cells(names[0].at) if names else None,
         )
 

@@ -21,7 +21,7 @@ def reweighed(graph: PreparedGraph, weight: Hashable, directed: bool | None) -> 
             Option("weight", repr(weight)),
             " where the graph is first read or prepared",
         )
-    drop_weights = weight is None and report.weighted
+    drop_weights = weight is None and bool(report.weighted)
     if not drop_weights and directed in (None, graph.directed):
         return graph
     relations = [_reweighed(r, drop_weights, directed) for r in graph.stated_relations]

@@ -3,7 +3,7 @@
 import difflib
 import heapq
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,7 +63,7 @@ def nodes_of_kind(nodes: Nodes, kind: Hashable) -> Nodes:
     assert isinstance(names, NodesByKind)
     shown = columns_of_kind({"": display} if display else {}, names, kind).get("")
     own, looks = (columns_of_kind(columns, names, kind) for columns in (attributes, drawing))
-    return Nodes(names.ids[kind], own, shown, cast(Any, looks))
+    return Nodes(names.ids[kind], own, shown, looks)
 
 
 def nearest_names(nodes: Nodes, wrong: Any) -> list[Hashable]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-Columns = Mapping[Hashable, Sequence[Any]]
+Columns = Mapping[Any, Sequence[Any]]
 
 NODE_KIND = "node_kind"  # the attribute that holds each node's kind in an export
 
@@ -55,11 +55,11 @@ class NodesByKind(Sequence[Hashable]):
             places[rows] = np.arange(len(rows))
         return places
 
-    def extended(self, names: Sequence[Hashable]) -> "NodesByKind":
+    def extended(self, names: Sequence[Any]) -> "NodesByKind":
         """With more nodes. A name that is no pair is an id of the first kind."""
         ids, added = {kind: list(known) for kind, known in self.ids.items()}, []
         for name in names:
-            kind, own = name if self.is_pair(name) else (self.kinds[0], name)  # type: ignore[misc]
+            kind, own = name if self.is_pair(name) else (self.kinds[0], name)
             ids[kind].append(own)
             added.append(self.kinds.index(kind))
         kind_index = np.append(self.kind_index, added).astype(np.int32)

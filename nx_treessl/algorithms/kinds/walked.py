@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def walked_graph(graph: PreparedGraph, strengths: Mapping[str, float] | None) ->
         (path, 1.0 if strengths is None else strengths.get(path.name, 0)) for path in graph.paths
     ]
     mix = [(path, strength) for path, strength in mix if strength]
-    latest = graph.cached("walked", dict)  # only the latest is kept, since each may be large
+    latest: dict[Any, PreparedGraph] = graph.cached("walked", dict)  # just one: each may be large
     key = tuple(mix)
     if (walked := latest.get(key)) is None:
         walked = PreparedGraph(Nodes(graph.nodes), _MixedPaths(graph, mix), graph.report)
