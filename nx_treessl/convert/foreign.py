@@ -62,7 +62,9 @@ def _from_geometric(data: Any, weight: Hashable, directed: bool | None) -> Prepa
     weights = from_tensor(data[title]) if is_weighted else None
     matrix = _from_pairs(from_tensor(data.edge_index), weights, data.num_nodes)
     x = from_tensor(data.x)
-    attributes = {} if x is None else {"x": list(x.toarray() if sp.issparse(x) else x)}
+    attributes: dict[Hashable, Any] = {}
+    if x is not None:
+        attributes["x"] = list(x.toarray() if sp.issparse(x) else x)
     return _from_matrix(matrix, Nodes(range(data.num_nodes), attributes), weight, directed)
 
 

@@ -176,8 +176,9 @@ class Prediction(Mapping[Hashable, Any]):
         self.graph.store.check_unchanged()
         if not hasattr(changes, "items"):
             raise InputError(f"changes must map nodes to classes, not {type(changes).__name__}")
-        self.graph.positions(changes.keys())  # a mistyped node is an error even with None
-        seeds = encode(self.graph, self.seeds | dict(changes.items()))
+        nodes = self.graph.names(self.graph.positions(changes.keys()))
+        changed = dict(zip(nodes, (label for _, label in changes.items()), strict=True))
+        seeds = encode(self.graph, self.seeds | changed)
         return self._presenting(self.model.refit(seeds), self._rows)
 
     def apply(self, G: Any, *, features: Any = None, prior: Any = None) -> "Prediction":
@@ -229,6 +230,9 @@ class Prediction(Mapping[Hashable, Any]):
         return table.join(pd.DataFrame(self.scores, self._index, columns))
 
     def __getitem__(self, node: Hashable) -> Any:
+        graph = self.graph
+        if graph.whole.kinds and (position := graph.find(node)) is not None:
+            node = graph.nodes[position]  # a node with a kind may be given by its id or its pair
         return self._by_node[node]
 
     def __iter__(self) -> Iterator[Hashable]:

@@ -57,3 +57,5 @@ def test_the_talks_methods_run_on_the_merged_graph(method):
     merged = method(G.to_networkx(), {("reader", v): k for v, k in labels.items()}, **options)
     found = method(G, labels, kind="reader", **options)
     assert found.to_dict() == {reader: merged["reader", reader] for reader in range(300)}
+    assert found["reader", 7] == found["reader 7"] == found[7]
+    assert 7 not in found.with_labels({("reader", 7): None}).seeds
