@@ -1,4 +1,4 @@
-"""Whether the probabilities come true: calibration, a rare class, and `evaluate`.
+"""Whether the probabilities come true: calibration, a rare class, and the expected accuracy.
 
 Usage: python benchmarks/probabilities.py GRAPHS [--attributed FOLDER] [--priors FOLDER]
 With --attributed it runs on those graphs instead, with their features.
@@ -54,12 +54,9 @@ def by_budget(graph, classes, features, draws):
             labels = draw(rng)
             prediction = ts.classify(graph, labels, features=features, seed=0)
             pooled.append(outcomes(prediction, classes)[:2])
-            result = prediction
-            if len(labels) > len(prediction.classes):
-                result = ts.evaluate(graph, labels, features=features, folds=5, seed=0)
-            truth, (low, high) = pooled[-1][1].mean(), result.interval
+            truth, (low, high) = pooled[-1][1].mean(), prediction.interval
             estimates.append(
-                [abs(result.expected_accuracy - truth), low <= truth <= high, high - low]
+                [abs(prediction.expected_accuracy - truth), low <= truth <= high, high - low]
             )
         confidence, right = map(np.concatenate, zip(*pooled, strict=True))
         sure = right[confidence > SURE]

@@ -16,28 +16,55 @@ from sklearn.metrics import average_precision_score
 
 import nx_treessl as ts
 
-DRAWS, EXAMPLES, REVIEWED, TOP = 10, 20, 40, 300
+DRAWS, EXAMPLES, REVIEWED, TOP = 10, 20, 30, 300
 PLOT = Path(__file__).parent.parent / "docs/images/reliability.png"
 
 
 def hunt(graph, is_spam, rng):
-    """The ranking from examples alone, and the one after some hosts are reviewed."""
-    examples = rng.choice(is_spam.index[is_spam], EXAMPLES, replace=False).tolist()
-    likeness = pd.Series(ts.rank_similar(graph, examples))
-    reviewed = rng.choice(is_spam.index.difference(examples), REVIEWED, replace=False).tolist()
-    labels = {v: "spam" if is_spam[v] else "normal" for v in examples + reviewed}
-    prediction = ts.classify(graph, labels, seed=0)
-    ranking = prediction.ranking("spam").join(is_spam.rename("spam"), how="inner")
-    likeness = likeness[likeness.index.isin(is_spam.index)]
-    return ranking, {
-        "similar: precision at the top": is_spam[likeness.index[:TOP]].mean(),
-        "similar: average precision": average_precision_score(is_spam[likeness.index], likeness),
-        "rank: precision at the top": ranking.spam[:TOP].mean(),
-        "rank: expected there": ranking.probability[:TOP].mean(),
-        "rank: average precision": average_precision_score(ranking.spam, ranking.probability),
-        "estimated share": prediction.method["class_shares"]["spam"],
-        "true share": is_spam.mean(),
+    """The last ranking, and a row of figures for each step.
+
+    Each list is scored on the hosts that are still unlabelled at the end, so that they compare.
+    """
+
+    def reviewed(labels, hosts):
+        return labels | {v: "spam" if is_spam[v] else "normal" for v in hosts}
+
+    def ranked(labels):
+        return ts.classify(graph, labels, seed=0).ranking("spam").probability
+
+    def top(scores):
+        return scores.index[scores.index.isin(is_spam.index)][:REVIEWED]
+
+    known = reviewed({}, rng.choice(is_spam.index[is_spam], EXAMPLES, replace=False).tolist())
+    likeness = pd.Series(ts.rank_similar(graph, known))
+    once, ordinary = reviewed(known, top(likeness)), is_spam.index.difference(list(known))
+    while len(set(once.values())) < 2:  # no false alarm yet, so read on
+        once = reviewed(once, top(likeness.drop(list(once), errors="ignore")))
+    twice = reviewed(once, top(after_one := ranked(once)))
+    at_random = reviewed(known, rng.choice(ordinary, REVIEWED, replace=False).tolist())
+    lists = {
+        "similar": likeness,
+        "the top reviewed": after_one,
+        "the top reviewed again": ranked(twice),
+        "as many reviewed at random": ranked(at_random),
     }
+    left, rows = is_spam.drop(list(twice | at_random)), []
+    for step, scores in lists.items():
+        lists[step] = ranking = scores.to_frame("probability").join(
+            left.rename("spam"), how="inner"
+        )
+        expected = ranking.probability * (np.nan if step == "similar" else 1)
+        rows.append(
+            {
+                "step": step,
+                "spam at the top": ranking.spam[:TOP].mean(),
+                "expected there": expected[:TOP].mean(),
+                "average precision": average_precision_score(ranking.spam, ranking.probability),
+                "share": ranking.spam.mean(),
+                "estimated": expected.mean(),
+            }
+        )
+    return lists["the top reviewed again"], rows
 
 
 def plot(rankings):
@@ -71,5 +98,6 @@ if __name__ == "__main__":
     graph, is_spam = ts.prepare(hosts.arcs), pd.Series(hosts.classes == 1)[hosts.classes >= 0]
     with priors.without("webspam", args.priors):
         draws = [hunt(graph, is_spam, np.random.default_rng(draw)) for draw in range(DRAWS)]
-    print(pd.DataFrame(row for _, row in draws).agg(["mean", "min", "max"]).T.round(2))
+    table = pd.DataFrame(row for _, rows in draws for row in rows).groupby("step", sort=False)
+    print(table.agg(["mean", "min", "max"]).T.round(2).to_string())
     plot([ranking for ranking, _ in draws])

@@ -3,15 +3,17 @@
 Let P(k | v) ∝ exp(s·zₖ(v) + bₖ), with z the weighed evidence, and let πₖ be its mean over the
 nodes. If a class's labels were picked at random among its members, a hidden seed of class k is
 node v with the chance P(k | v) / πₖ, however many labels each class was given. That fixes the
-offsets b and the scale s: if a class's seeds all score higher than most of the nodes that lean
-to it, the class is smaller than it seemed. If all the labels were picked at random, their counts
-tell π as well. We fit both ways of picking, and believe each as far as it explains the labels.
+offsets b and the scale s: if a class's seeds all score higher than most of the nodes that lean to
+it, the class is smaller than it seemed. If all the labels were picked at random, their counts tell
+π as well. We fit both ways of picking, and for two classes also that either is rare, and believe
+each as far as it explains the labels.
 
 Faint evidence says next to nothing of π, while any misfit of the model still pulls at it. So the
 hidden seeds count only as far as the evidence tells nodes apart, and the counts decide the rest.
 
 People also label the neighbours of nodes that they have labelled, which would make a class look
-tight and small. So a seed is compared only with nodes that are likewise beside a seed, or not.
+tight and small. If most classes' seeds are clumped so, each is compared only with nodes that are
+likewise beside a seed, or not.
 """
 
 from math import lgamma
@@ -19,12 +21,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .evidence.tables import logistic, softmax
+from .evidence.tables import softmax
 
 _STEPS, _HALVINGS, _CONVERGED = 25, 10, 0.01
 _SCALING_ROUNDS = 200
 # These were chosen by cross-validation over graphs.
-_SPREAD, _SPREAD_OF_TWO = 0.4, 1.8  # of the offsets' prior; one class of two is often rare
+_SPREAD, _SPREAD_OF_TWO = 0.4, 1.2  # of the offsets' prior
 _HALF_SPREAD_LABELS = 8  # for each class; fewer that happen to be clear cases must not move it far
 _CAUTION_POWER = 1.5
 _EASY = 0.2  # seeds this much easier than most nodes were picked for that, and not at random
@@ -34,13 +36,16 @@ _WIDER_IF_RANDOM = 1.7  # counts that are a sample can be trusted with more unev
 # Few labels are mostly chosen, and many are mostly a sample. The odds are even at this many.
 _EVEN_ODDS_LABELS, _ODDS_POWER = 28, 4.5
 _MOST_LOG_ODDS = 3.5  # even hundreds may be the known cases of a rare class, and some others
+# One class of two is often rare. These are its log-odds, their spread, and the odds that it is.
+_RARE, _RARE_SPREAD, _RARE_ODDS = -3.0, 0.7, 0.7
+_CLUMPED = 0.15  # of the way from the usual share of nodes beside a seed to all
 _FAINT = 0.04  # evidence that explains this share of the classes' variance counts half
 
 
 class Shares(NamedTuple):
     offsets: np.ndarray
     scale: float
-    shares: np.ndarray
+    shares: np.ndarray  # of the unlabelled nodes
     picked_at_random: float  # the belief that the labels are a random sample of the nodes
 
 
@@ -59,45 +64,60 @@ def estimate_shares(
     labels: np.ndarray,
     sample: np.ndarray,
     beside_seeds: np.ndarray,
-    stands_for: float,
+    nodes_per_sample: float,
     counts: np.ndarray,
     easiness: float = 0.0,
 ) -> Shares:
     """From the logits, classes × nodes, of `hidden` seeds and of a `sample` of unlabelled nodes.
 
     `beside_seeds` has a flag for each of the seeds and then of the sample. Each node of the sample
-    `stands_for` so many, and `counts` has each class's number of labels. `easiness` says how
-    much better linked the seeds are than other nodes, and closer to each other.
+    stands for `nodes_per_sample`, and `counts` has each class's number of labels. `easiness` says
+    how much better linked the seeds are than other nodes, and closer to each other.
     """
     logits = np.hstack([hidden, sample]).astype(np.float64)
-    mass = np.repeat([1.0, stands_for], [hidden.shape[1], sample.shape[1]])
-    # The hidden seeds fall in groups, by class and by flag, and each has its own pool of nodes.
-    groups, sizes = np.unique(2 * labels + beside_seeds[: len(labels)], return_counts=True)
-    alike, overall = beside_seeds == groups[:, None] % 2, mass / mass.sum()
-    explained = _explained_variance(logits, overall)
-    pools = _Pools(groups // 2, sizes, mass * alike, overall, explained / (explained + _FAINT))
-    n_classes, total = len(counts), counts.sum()
-    spread = _SPREAD + (_SPREAD_OF_TWO - _SPREAD) / (n_classes - 1) ** 2
-    caution = 1 / (1 + (_HALF_SPREAD_LABELS * n_classes / (len(labels) + 1)) ** _CAUTION_POWER)
-    caution *= np.exp(-((easiness / _EASY) ** 2))
-    precision = np.append(np.full(n_classes, (caution + 0.01) * spread), _SCALE_SPREAD) ** -2.0
+    pools = _pools(logits, labels, beside_seeds, nodes_per_sample)
+    n_classes = len(counts)
     apparent = np.log(softmax(logits, axis=0) @ pools.overall + 1e-9)
     even = -_LEAN * (apparent - apparent.mean()) * (n_classes > 2) * bool(len(labels))
     logits += even[:, None]
-    start = np.zeros(n_classes + 1)
-    parameters, chosen = _fit(logits, pools, labels, np.zeros(n_classes), precision, start)
-    belief = 0.0
-    if counts.min() < counts.max():  # equal counts are no accident
-        start = np.append(np.log(counts) - np.log(counts).mean(), parameters[-1])
-        precision[:-1] = (_WIDER_IF_RANDOM * spread) ** -2
-        if_random, random = _fit(logits, pools, labels, counts, precision, start)
-        random += lgamma(total + 1) - sum(map(lgamma, counts + 1))
-        log_odds = min(_ODDS_POWER * np.log(total / _EVEN_ODDS_LABELS), _MOST_LOG_ODDS)
-        belief = float(logistic(log_odds + random - chosen - _if_chosen(counts)))
-        parameters = parameters + belief * (if_random - parameters)
-    offsets, scale = parameters[:-1], float(np.exp(parameters[-1]))
-    shares = softmax(scale * logits + offsets[:, None], axis=0) @ pools.overall
-    return Shares(offsets + scale * even, scale, shares, belief)
+    spread = _SPREAD + (_SPREAD_OF_TWO - _SPREAD) / (n_classes - 1) ** 2
+    caution = 1 / (1 + (_HALF_SPREAD_LABELS * n_classes / (len(labels) + 1)) ** _CAUTION_POWER)
+    caution *= np.exp(-((easiness / _EASY) ** 2))
+    zeros = np.zeros(n_classes)
+    fits = [_fit(logits, pools, labels, zeros, zeros, (caution + 0.01) * spread)]
+    odds = [1.0]
+    if n_classes == 2 and len(labels):
+        fits += [_fit(logits, pools, labels, zeros, _RARE * one, _RARE_SPREAD) for one in np.eye(2)]
+        odds += [_RARE_ODDS * caution + 1e-30] * 2
+    log_odds = list(np.log(np.divide(odds, sum(odds))) + _if_chosen(counts))
+    may_be_random = counts.min() < counts.max()  # equal counts are no accident
+    if may_be_random:
+        fits.append(_fit(logits, pools, labels, counts, zeros, _WIDER_IF_RANDOM * spread))
+        log_odds.append(_if_random(counts))
+    parameters, evidence = map(np.array, zip(*fits, strict=True))
+    beliefs = softmax(evidence + log_odds)
+    mean = beliefs @ parameters
+    offsets, scale = mean[:-1] - mean[:-1].mean(), float(np.exp(mean[-1]))
+    shares = softmax(scale * logits[:, len(labels) :] + offsets[:, None], axis=0).mean(axis=1)
+    return Shares(offsets + scale * even, scale, shares, float(beliefs[-1] * may_be_random))
+
+
+def _pools(
+    logits: np.ndarray, labels: np.ndarray, beside_seeds: np.ndarray, nodes_per_sample: float
+) -> _Pools:
+    """The hidden seeds fall in groups, by class and, if they are clumped, by `beside_seeds`."""
+    n_seeds = len(labels)
+    mass = np.repeat([1.0, nodes_per_sample], [n_seeds, logits.shape[1] - n_seeds])
+    usual, counts = beside_seeds[n_seeds:].mean(), np.bincount(labels)
+    is_clumped = np.bincount(labels, beside_seeds[:n_seeds]) > counts * (
+        usual + _CLUMPED * (1 - usual)
+    )
+    # A rare class's seeds are beside each other however they are picked; that shows it to be rare.
+    flags = beside_seeds & (2 * np.count_nonzero(is_clumped) > np.count_nonzero(counts))
+    groups, sizes = np.unique(2 * labels + flags[:n_seeds], return_counts=True)
+    alike, overall = flags == groups[:, None] % 2, mass / mass.sum()
+    explained = _explained_variance(logits, overall)
+    return _Pools(groups // 2, sizes, mass * alike, overall, explained / (explained + _FAINT))
 
 
 def offsets_for(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:
@@ -125,19 +145,27 @@ def _if_chosen(counts: np.ndarray) -> float:
     return float(lgamma(n_classes) + lgamma(total - n_classes + 1) - lgamma(total))
 
 
+def _if_random(counts: np.ndarray) -> float:
+    """The log-odds that so many labels are a sample, and the log of the orders they can come in."""
+    log_odds = min(_ODDS_POWER * np.log(counts.sum() / _EVEN_ODDS_LABELS), _MOST_LOG_ODDS)
+    return float(log_odds + lgamma(counts.sum() + 1) - sum(map(lgamma, counts + 1)))
+
+
 def _fit(
     logits: np.ndarray,
     pools: _Pools,
     labels: np.ndarray,
     counts: np.ndarray,
-    precision: np.ndarray,
-    start: np.ndarray,
+    offsets: np.ndarray,
+    spread: float,
 ) -> tuple[np.ndarray, float]:
     """The offsets and log scale by Fisher scoring, and Laplace's marginal likelihood.
 
     The first columns of `logits` are the hidden seeds. `counts` are those that are taken as random.
+    The offsets' prior has the mean `offsets`, and this `spread`.
     """
-    seeds = np.arange(len(labels))
+    seeds, centre = np.arange(len(labels)), np.append(offsets, 0)
+    precision = np.append(np.full(len(offsets), spread), _SCALE_SPREAD) ** -2.0
 
     def assess(parameters: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         scaled = np.exp(parameters[-1]) * logits
@@ -145,16 +173,18 @@ def _fit(
         fit = np.log(chances[labels, seeds]).sum()
         fit -= pools.sizes @ np.log((chances[pools.classes] * pools.mass).sum(axis=1))
         fit = pools.power * fit + counts @ np.log(chances @ pools.overall)
-        return precision @ parameters**2 / 2 - fit, chances, scaled
+        return precision @ (parameters - centre) ** 2 / 2 - fit, chances, scaled
 
-    parameters = start
+    parameters = centre + np.append(np.log1p(counts) - np.log1p(counts).mean(), 0)
     cost, chances, scaled = assess(parameters)
     for _ in range(_STEPS):
         # The slope of log P(k | v) is [k = j] − P(j | v) in offset j, and `lead` in log s.
         lead = scaled - (chances * scaled).sum(axis=0)
         members, expected = _mean_slopes(chances, lead, pools.classes, pools.mass)
         observed = np.append(-chances[:, seeds].sum(axis=1), lead[labels, seeds].sum())
-        gradient = pools.power * (observed - pools.sizes @ expected) - precision * parameters
+        gradient = pools.power * (observed - pools.sizes @ expected) - precision * (
+            parameters - centre
+        )
         information = _moments(chances, lead[pools.classes], members * pools.sizes[:, None])
         information -= expected.T * pools.sizes @ expected
         information = pools.power * information + np.diag(precision)

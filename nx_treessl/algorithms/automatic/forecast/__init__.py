@@ -38,7 +38,7 @@ class Forecast(NamedTuple):
     base_rates: np.ndarray  # the probabilities of a node of which nothing is known
     n_tested: int
     spread: float  # what few labels add to the standard deviation of the miss
-    has_singles: bool  # whether some class has been met just once
+    is_open: bool  # whether, of three labels or more, some are the first of their class
 
     def accuracy(self, confidence: np.ndarray) -> Accuracy | None:
         """From the `confidence` of all unlabelled nodes. One with no class has 0, and is wrong."""
@@ -56,7 +56,7 @@ class Forecast(NamedTuple):
             f"the labels still bring new classes: about {unseen:.0%} of the nodes may be in "
             "classes not yet met"
         )
-        is_notable = self.has_singles and unseen >= _NOTABLE_UNSEEN
+        is_notable = self.is_open and unseen >= _NOTABLE_UNSEEN
         return {"unseen_share": unseen, "new_classes": warning if is_notable else None}
 
 
@@ -95,7 +95,7 @@ def forecast_from(
         base_rates,
         n_tested,
         total("spread", measures.of_spread),
-        bool((problem.counts == 1).any()),
+        bool(problem.counts.min() == 1 and problem.counts.sum() > 2),
     )
 
 

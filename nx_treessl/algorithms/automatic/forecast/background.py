@@ -22,11 +22,11 @@ from .review import share_above
 _STEPS, _ALPHA = 6, 0.8  # of the walks that say how like the seeds a node is
 _COMPARED_NODES, _STREAM = 3000, 73
 _FEWEST_CASES = 6
-# Depths are shares of the unlabelled nodes, from the top of a class's ranking. Most false alarms
-# are this near the top, most cases this near, and the cases this many times deeper in the reverse.
-_FALSE_ALARM_DEPTH, _CASE_DEPTH, _ONE_SIDED = 0.05, 0.15, 3
-_SPARED_DEPTH = 0.15  # nodes above this may well be cases
-_BACKGROUND, _MOST_OF_THE_NODES = 100, 0.15
+# Depths are shares of the unlabelled nodes, from the top of a class's ranking.
+_TOP = 0.15  # most cases are above this
+_FALSE_ALARM_DEPTH, _DEPTH_OF_ONE = 0.08, 0.04  # the most, on average; few may be there by chance
+_ONE_SIDED = 2.5  # the cases are so many times deeper in the ranking of the false alarms
+_BACKGROUND = 100
 
 
 def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[Hashable, Hashable]:
@@ -37,9 +37,10 @@ def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[H
     is_open = seeds.reachable(inputs.graph.component) | inputs.described
     is_open[seeds.nodes] = False
     others = np.flatnonzero(is_open)
-    size = min(max(_BACKGROUND, counts.max()), int(_MOST_OF_THE_NODES * len(others)))
-    if size < _FEWEST_CASES:
+    n_top = int(_TOP * len(others))
+    if len(seeds.nodes) > 1.5 * n_top:  # too many to be from the top
         return {}
+    size = min(max(_BACKGROUND, counts.max()), n_top)
     others = others[lowest(inputs.keys[others], _COMPARED_NODES, random_seed, _STREAM)]
     half = deal_folds(seeds.labels, 2, inputs.keys[seeds.nodes], random_seed)
     marks = np.zeros((len(is_open), 4), np.float32, order="F")
@@ -49,7 +50,7 @@ def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[H
         for hunted in np.flatnonzero(counts >= _FEWEST_CASES):
             if _is_hunt(at_seeds, at_others, seeds.labels, half, hunted):
                 scores = at_others[:, hunted].sum(axis=1)
-                nodes = others[share_above(scores, scores) > _SPARED_DEPTH][:size]
+                nodes = others[share_above(scores, scores) > _TOP][:size]
                 return dict.fromkeys(inputs.graph.names(nodes), seeds.classes[1 - hunted])
     return {}
 
@@ -103,7 +104,8 @@ def _is_hunt(
     def depths(of: int, like: int) -> np.ndarray:
         return share_above(at_seeds[labels == of, like].sum(axis=1), at_others[:, like].sum(axis=1))
 
-    if (false_alarms := np.median(depths(1 - hunted, hunted))) > _FALSE_ALARM_DEPTH:
+    false_alarms = depths(1 - hunted, hunted).mean()
+    if false_alarms > min(_DEPTH_OF_ONE * np.sum(labels != hunted) ** 0.5, _FALSE_ALARM_DEPTH):
         return False
     cases = [
         share_above(at_seeds[(labels == hunted) & (half != h), hunted, h], at_others[:, hunted, h])
@@ -111,5 +113,5 @@ def _is_hunt(
     ]
     # Seeds that were labelled around one place are near each other both ways.
     reverse = depths(hunted, 1 - hunted).mean()
-    is_one_sided = reverse > max(_ONE_SIDED * false_alarms, _FALSE_ALARM_DEPTH)
-    return bool(is_one_sided and np.median(np.concatenate(cases)) < _CASE_DEPTH)
+    is_one_sided = reverse > max(_ONE_SIDED * false_alarms, _DEPTH_OF_ONE)
+    return bool(is_one_sided and np.median(np.concatenate(cases)) < _TOP)

@@ -11,8 +11,7 @@ from .coverage import Coverage
 
 _EVEN_TESTED = 12  # so many hidden seeds say as much as the looks of the graph
 _MANY_TESTED = 200  # from so many on, their hit rate says more than the model's own confidence
-# Seeds were probably suggested if they miss fewer nodes than this, and are better linked than this.
-_USUAL_MISSED, _USUAL_HUBS = 0.22, 0.5
+_SUGGESTED_MERIT, _STEEPNESS = 0.72, 20  # seeds with more merit were probably suggested
 
 
 class Measures(NamedTuple):
@@ -34,8 +33,8 @@ def measure(
     context, counts, n_tested = problem.context, problem.counts, len(problem.labels)
     n_labels, n_classes = int(counts.sum()), len(counts)
     hubs = context.seeds_are_hubs * (n_labels + 5) / n_labels
-    gap, missed, agreement = coverage or _usual_coverage(n_labels, n_classes, hubs)
-    suggested = logistic(14 * (_USUAL_MISSED - missed) + 5 * (hubs - _USUAL_HUBS))
+    gap, merit, agreement = coverage or _usual_coverage(n_labels, n_classes, hubs)
+    suggested = logistic(_STEEPNESS * (merit - _SUGGESTED_MERIT))
     untested = 1 / (1 + n_tested / _EVEN_TESTED)
     tested, singles = 1 - untested, np.count_nonzero(counts == 1) / n_labels
     balanced = (np.count_nonzero(counts == counts.max()) - 1) / (n_classes - 1)
@@ -80,8 +79,8 @@ def measure(
 
 
 def _usual_coverage(n_labels: int, n_classes: int, hubs: float) -> Coverage:
-    """Where it was not measured. Suggested seeds are hubs, and miss few nodes."""
-    return Coverage(0.9 / n_labels**0.5, 0.33 - 0.2 * max(hubs, 0), 1 / n_classes)
+    """Where it was not measured. Suggested seeds are mostly hubs."""
+    return Coverage(0.9 / n_labels**0.5, 0.45 + 0.5 * hubs, 1 / n_classes)
 
 
 def _surprise(problem: Problem, hidden_logits: np.ndarray, shares: Shares) -> float:
