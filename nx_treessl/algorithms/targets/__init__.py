@@ -2,7 +2,7 @@
 
 What both share:
 
-    views       the kernels on the graph and its features; `kernels` and `structure` make them
+    views       the kernels on the graph and its features
     weighing    how much each view counts
     solvers     the algebra given the known nodes, and their estimates while hidden
     process     those three together

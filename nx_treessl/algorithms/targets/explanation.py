@@ -11,9 +11,9 @@ import scipy.sparse as sp
 
 from ...prediction.explanation import plain_quotes, with_strength
 from ...runtime.display import Name, Share, html_summary, html_table
-from .kernels import Linear
 from .process import Process
-from .views import measure_phrase
+from .views.kernels import Linear
+from .views.of_features import measure_phrase
 
 _LISTED, _CHIEF, _MOST_COLUMNS = 5, 3, 10  # known nodes, parts in a sentence, and features
 _SLIGHT = 0.05  # of the strongest part: not worth a mention

@@ -13,7 +13,8 @@ from ...runtime.progress import report, tracked
 from .known import LabelSets
 from .process import Prior, Process
 from .record import Arguments, Record
-from .views import Sources, View
+from .views import View
+from .views.sources import Sources
 from .weighing import fit_weights
 
 PRIOR = Prior(

@@ -17,7 +17,7 @@ from .known import LabelSets, as_sets, read_label_sets
 from .label_sets import LabelModel
 from .record import Arguments, Record, read_call
 from .result import Result, given
-from .views import Sources
+from .views.sources import Sources
 
 if TYPE_CHECKING:
     import pandas as pd

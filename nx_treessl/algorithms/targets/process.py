@@ -8,9 +8,10 @@ import numpy as np
 
 from ...keys import lowest, uniforms
 from ...runtime.threads import in_order
-from .kernels import Kernel, noise
 from .solvers import Exact, Iterative, Solver
-from .views import Sources, View
+from .views import View, views_for
+from .views.kernels import Kernel, noise
+from .views.sources import Sources
 from .weighing import CONSTANT, Block, Grams
 
 NOISE = "chance"  # the phrase for what no view explains
@@ -52,7 +53,7 @@ class Process:
 
     @cached_property
     def views(self) -> list[View]:
-        return self.sources.views(self.prior.shares)
+        return views_for(self.sources, self.prior.shares)
 
     @property
     def prior_weights(self) -> np.ndarray:

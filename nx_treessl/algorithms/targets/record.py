@@ -12,7 +12,7 @@ from ...runtime.errors import InputError
 from ...runtime.progress import report
 from ..automatic.record import attributes_named
 from ..kinds import features_by_kind
-from .views import Sources
+from .views.sources import Sources
 
 
 class Arguments(NamedTuple):

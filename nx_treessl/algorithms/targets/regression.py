@@ -15,7 +15,7 @@ from .known import Values, read_values
 from .record import Arguments, Record, read_call
 from .result import Result, given
 from .values import ValueModel
-from .views import Sources
+from .views.sources import Sources
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -24,7 +24,7 @@ from ...runtime.errors import InputError
 from .process import NOISE
 from .record import Arguments, Record, read_later
 from .suggestion import most_informative
-from .views import Sources
+from .views.sources import Sources
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from ...runtime.memory import require_memory
 from ...runtime.threads import checkpoint
-from .kernels import Kernel, slices
+from .views.kernels import Kernel, slices
 from .weighing import CONSTANT, Grams, precision_of
 
 _TOLERANCE, _MOST_STEPS = 2e-3, 300

@@ -11,7 +11,7 @@ from ...runtime.progress import report
 from .known import Values
 from .process import Prior, Process
 from .record import Arguments, Record
-from .views import Sources
+from .views.sources import Sources
 from .warp import Warp, find_wild, likeliest_warp
 from .weighing import fit_weights
 

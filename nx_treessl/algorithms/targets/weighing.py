@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg as la
 
 from ...runtime.threads import each
-from .kernels import Kernel
+from .views.kernels import Kernel
 
 CONSTANT = 1.0  # the prior variance of a target's mean
 _NARROW = 32  # columns; a kernel with no more is quicker to use by its factor

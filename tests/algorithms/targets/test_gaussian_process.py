@@ -8,9 +8,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 import nx_treessl as ts
-from nx_treessl.algorithms.targets import kernels
-from nx_treessl.algorithms.targets.kernels import Diffusion, Linear, radial
 from nx_treessl.algorithms.targets.solvers import Exact, Iterative
+from nx_treessl.algorithms.targets.views import kernels
+from nx_treessl.algorithms.targets.views.kernels import Diffusion, Linear, radial
 from nx_treessl.algorithms.targets.warp import find_wild, likeliest_warp
 from nx_treessl.algorithms.targets.weighing import CONSTANT, Block, Grams, fit_weights
 from nx_treessl.keys import node_keys

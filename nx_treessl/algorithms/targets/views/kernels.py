@@ -11,9 +11,9 @@ import numpy as np
 import scipy.linalg as la
 import scipy.sparse as sp
 
-from ...keys import mixed, signs
-from ...links import Links
-from ...runtime.threads import checkpoint
+from ....keys import mixed, signs
+from ....links import Links
+from ....runtime.threads import checkpoint
 
 _CELLS = 2**23  # of one working table
 _MAPPED_ONCE = 50_000  # rows; a longer table is mapped a part at a time, whenever it is used

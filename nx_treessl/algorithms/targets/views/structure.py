@@ -4,10 +4,10 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
-from ...graph import PreparedGraph
-from ...keys import node_keys
-from ...linalg.spectrum import subspace_iteration
-from ...links import normalized, random_start, unit_rows, views_of
+from ....graph import PreparedGraph
+from ....keys import node_keys
+from ....linalg.spectrum import subspace_iteration
+from ....links import normalized, random_start, unit_rows, views_of
 
 _MOST_CIRCLES, _LEAST_CIRCLES, _CIRCLE_CELLS = 256, 32, 2**25
 _NODES_PER_CIRCLE = 8
@@ -20,7 +20,7 @@ _PIVOTS = 8
 
 def tf_idf(weights: sp.csr_array, with_self: bool) -> sp.csr_array:
     """Each node's neighbours as a row of length 1, in which a hub counts for little."""
-    rows = sp.csr_array(weights / weights.data.mean(), dtype=np.float32)
+    rows = sp.csr_array(weights / np.median(weights.data), dtype=np.float32)
     if with_self:
         rows = rows + sp.eye_array(rows.shape[0], dtype=np.float32, format="csr")
     rows_with = np.bincount(rows.indices, minlength=rows.shape[1])
