@@ -22,7 +22,7 @@ from .formats.numbers import decimal_marks, read_numbers
 from .formats.stored import typed
 from .options import Options, Stated
 
-COMMENT = re.compile(r"\s*[#%]([\s#%]|$)")
+COMMENT = re.compile(r"\s*([#%]([\s#%]|$)|```)")  # or the fence around a table from a chat
 
 # Runs of rows from all over the table, since many tables are sorted. Two columns drawn from ten
 # million nodes still share a few values in so many rows.
@@ -40,6 +40,7 @@ class Grid:
     has_header: bool = False
     is_typed: bool = False  # if not, every cell is text
     index: Any = None  # a frame's pandas index
+    starts_with_index: bool = False  # if that had a name, and became the first column
     width: int | None = None  # of the first row, if later rows are longer
     above: Sequence[Sequence[str]] = ()  # the titles and comments that were passed over
     report: Report = field(default_factory=Report)
@@ -131,8 +132,10 @@ class Grid:
             with suppress(pa.ArrowException):
                 return as_floats(cells)
         if len(mark := mark or decimal_marks(cells)) > 1:
-            differs = read_numbers(cells, ".") - read_numbers(cells, ",")
-            example = cells[int(np.nanargmax(np.abs(differs)))].as_py()
+            readings = read_numbers(cells, "."), read_numbers(cells, ",")
+            example = cells[int(np.nanargmax(np.abs(readings[0] - readings[1])))].as_py()
+            if re.search("[$€£¥₹]", example):  # money has no three decimals
+                return max(readings, key=lambda numbers: np.nansum(np.abs(numbers)))
             choices = either("decimal", {".": "a decimal point", ",": "a decimal comma"})
             advice = "set ", Option("decimal"), " to '.' or ','"
             raise ask(f"numbers such as {example!r} may be written with", choices, *advice)

@@ -50,6 +50,8 @@ def id_column(grid: Grid) -> Column | None:
     """The column that names the rows of a table with no graph beside it, if there is one."""
     if grid.having("id"):
         return grid.having("id")[0]
+    if grid.starts_with_index and not grid.columns[0].duplicated().any():
+        return grid.profile[0]
     n_described = sum(not (column.names_classes or column.names_ids) for column in grid.profile)
 
     def could_be(column: Column) -> bool:
@@ -139,10 +141,11 @@ def join_rows(
     # An export has the display names beside the ids, even if they are numbers.
     shown = [grid.cells(column.at) for column in numbers]
     way = "id" if usable and finder.shows_names_beside(grid.values(usable[0].at), shown) else None
+    has_index = grid.is_frame and not grid.starts_with_index
     found = join(
         finder,
         {name: grid.values(column.at) for name, column in columns.items()},
-        index=Index(None, grid.index.tolist()) if grid.is_frame else None,
+        index=Index(None, grid.index.tolist()) if has_index else None,
         node_column=next(iter(columns)) if stated else None,
         match_by=grid.options.match_by or way,
         once_each=once_each,

@@ -19,6 +19,7 @@ SAVED = {
     "padded title": "Club ties,,\n,,\n" + CLEAN,
     "details": "Exported by,Ann\nRows,3\n" + CLEAN,
     "comments": "# it's 5\" long\n% too\n" + CLEAN + "# end\n",
+    "code fence": f"```csv\n{CLEAN}```\n",
     "sep line": "sep=|\n" + CLEAN.replace(",", "|"),
     "spaces": CLEAN.replace(",", " , "),
     "spaces before quotes": CLEAN.replace("Zoë Ng", '"Zoë Ng"').replace(",", ", "),

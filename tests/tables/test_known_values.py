@@ -54,6 +54,11 @@ def test_doubtful_values_are_asked_about(text, cause, settled):
     assert ts.read_values(file(text), NINE, **settled) == VALUES
 
 
+def test_money_has_no_three_decimals():
+    for text in ('node,price / 1,"$778,000" / 2,$900', "node;price / 1;778.000 € / 2;900 €"):
+        assert ts.read_values(file(text), NINE) == {1: 778_000, 2: 900}
+
+
 def test_a_node_has_one_value():
     with pytest.raises(ts.InputError, match="line 3: node '2' has two values"):
         ts.read_values(file("node,x / 2,1.5 / 2,2.5"), NINE)

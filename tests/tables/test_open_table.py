@@ -51,6 +51,11 @@ def test_a_frame_comes_back_with_its_index():
     table = ts.open_table(frame)
     pd.testing.assert_frame_equal(table.original(), frame)
     assert (table.row_ids, table.to_arrow()[0].to_pylist()) == ([2, 1, 0], [2, 1, 0])
+    assert ts.open_table(frame.set_axis(pd.Index([70, 4, 19], name="customer"))).row_ids == [
+        70,
+        4,
+        19,
+    ]
 
 
 TITLES = ["The rise of cheap solar power", "Why bees dance", "A short history of bread, with maps"]

@@ -83,7 +83,7 @@ def edge_columns(grid: Grid) -> EdgeColumns:
     if not grid.is_frame:
         skipped = [title for title in titles if not COMMENT.match(title)] or None
         report = replace(report, header=grid.has_header, all_columns=grid.titles, skipped=skipped)
-    is_hierarchy = ends.is_hierarchy and (ends.has_reference or not ends.is_named)
+    is_hierarchy = (ends.has_reference or not ends.is_named) and ends.is_hierarchy
     kinds = _kinds(ends, bipartite)
     return EdgeColumns(
         ends.source.at, ends.target.at, weight.at if weight else None, kinds, is_hierarchy, report
@@ -180,7 +180,7 @@ def _which_are_edges(
     texts, (source, target), missing = ids.texts, ids.numbers, grid.options.missing
     is_gap = among(texts, missing_markers("" if missing is None and grid.is_frame else missing))
     header = [grid.names[at] for at in ends] if grid.has_header and not grid.is_typed else []
-    is_marked = grid.is_delimited and any(pc.starts_with(texts, m).true_count for m in "#%")
+    is_marked = grid.is_delimited and any(pc.starts_with(texts, m).true_count for m in "#%`")
     if not (is_marked or is_gap.any() or among(texts, header).any()):
         return np.ones(len(grid), bool)
     no_source, no_target = is_gap[source], is_gap[target]

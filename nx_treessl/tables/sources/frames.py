@@ -50,7 +50,8 @@ def _with_signed_codes(field: Any) -> Any:
 def read_frame(frame: pd.DataFrame) -> Grid:
     """An index with a name, such as `groupby` leaves, comes first among the columns."""
     index, levels = frame.index, frame.index.names
-    if all(level is not None and level not in frame.columns for level in levels):
+    is_named = all(level is not None and level not in frame.columns for level in levels)
+    if is_named:
         frame = frame.reset_index()
     names = frame.columns.tolist()
     return Grid(
@@ -61,4 +62,5 @@ def read_frame(frame: pd.DataFrame) -> Grid:
         has_header=names != list(range(len(names))),
         is_typed=True,
         index=frame.index,
+        starts_with_index=is_named,
     )
