@@ -35,7 +35,9 @@ def convert(
         try:
             return graph_of(opened(G, Options(weight=weight)), directed)
         except InputError as error:
-            raise error.followed_by(" in prepare" * bool(set(error.options) - {"weight"})) from None
+            raise error.followed_by(
+                ", in a call to prepare" * bool(set(error.options) - {"weight"})
+            ) from None
     return from_other_library(G, weight, directed)
 
 

@@ -53,6 +53,11 @@ class Grid:
     def is_frame(self) -> bool:
         return self.index is not None
 
+    @cached_property
+    def has_own_index(self) -> bool:
+        """Whether it is a frame whose unnamed index does more than count its rows."""
+        return self.is_frame and self.index.tolist() != list(range(self.n_rows))
+
     @property
     def is_delimited(self) -> bool:
         return self.report.delimiter is not None

@@ -50,7 +50,10 @@ def _number_objects(first: Any, second: Any) -> Ids:
         # As when one id in a CSV file was not a number.
         texts = [cells.astype(object).map(str, na_action="ignore") for cells in ends]
         ends = texts if texts[0].dropna().isin(texts[1]).any() else ends
-    codes, names = pd.factorize(pd.concat(ends, ignore_index=True))
+    try:
+        codes, names = pd.factorize(pd.concat(ends, ignore_index=True))
+    except TypeError as error:
+        raise InputError(f"a cell cannot be the name of a node ({error})") from None
     objects = [*names.tolist(), None]
     if pd.api.types.infer_dtype(names) not in ("integer", "string"):  # a tuple is no list
         names = [name if isinstance(name, str) else "object" for name in objects[:-1]]

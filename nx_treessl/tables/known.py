@@ -26,7 +26,8 @@ def read_classes(grid: Grid, graph: PreparedGraph) -> FileLabels:
     if len(grid.names) == 1:
         (only,) = grid.profile
         # A column of class numbers names nodes too, but the same few again and again.
-        if not (grid.having("class") or only.names_classes or 2 * len(only.values) <= len(grid)):
+        has_classes = grid.having("class") or only.names_classes or grid.has_own_index
+        if not (has_classes or 2 * len(only.values) <= len(grid)):
             found, ids = join_rows(grid, graph, False)
             return by_node(grid, graph, found, ids, [_LISTED] * len(grid), "classes")
         if not grid.is_frame:

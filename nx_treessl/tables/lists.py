@@ -13,7 +13,7 @@ from .formats.arrays import is_list
 from .grid import Grid
 
 LIST_MARKS = r"[;|,]|^\[.*\]$"
-_COLLECTIONS = list, set, frozenset, np.ndarray  # a tuple may be one name
+_COLLECTIONS = list, set, np.ndarray  # a tuple or a frozenset may be one name
 _MANY_LISTS = 0.02  # of the names; fewer that only look like lists are titles with punctuation
 
 
@@ -48,7 +48,7 @@ def items_of(grid: Grid, at: int, separators: str = ";|,") -> list[list[Any] | N
         cell = cell.tolist() if isinstance(cell, np.ndarray) else cell
         found = (
             [i for i in cell if i is not None]
-            if isinstance(cell, (*_COLLECTIONS, tuple))
+            if isinstance(cell, (*_COLLECTIONS, tuple, frozenset))
             else [cell]
         )
         return found if grid.is_frame else list(map(str, found))

@@ -32,7 +32,7 @@ def are_rows(grid: Grid) -> np.ndarray:
         for row in np.flatnonzero(matches(grid.columns[0], f"^{COMMENT.pattern}")).tolist():
             is_row[row] = any(grid.row(row)[1:]) and grid.report.delimiter != " "
     if not is_row.any():
-        raise InputError("it has a header but no rows")
+        raise InputError("it has no rows")
     if not grid.is_typed and plain(next(filter(None, grid.row(len(grid) - 1)), "")) in _TOTALS:
         # A firm may be called Total, so some column must add up.
         columns = (read_numbers(cells) for cells in grid.columns)
@@ -142,6 +142,8 @@ def join_rows(
     shown = [grid.cells(column.at) for column in numbers]
     way = "id" if usable and finder.shows_names_beside(grid.values(usable[0].at), shown) else None
     has_index = grid.is_frame and not grid.starts_with_index
+    if has_index and not grid.has_own_index:  # row numbers give way to a column of nodes
+        has_index = not any(_lists_nodes(column, grid, graph) for column in usable)
     found = join(
         finder,
         {name: grid.values(column.at) for name, column in columns.items()},
@@ -153,6 +155,15 @@ def join_rows(
         ignore_case=grid.options.ignore_case,
     )
     return found, columns.get(found.column)
+
+
+def _lists_nodes(column: Column, grid: Grid, graph: PreparedGraph) -> bool:
+    """Whether it surely names the nodes better than the rows' numbers could."""
+    if column.has_few_values or not column.could_hold_ids:
+        return False
+    are_nodes = finder_of(graph).find_all(column.cells) >= 0
+    is_some = len(grid) < len(graph) or column.numbers == list(range(len(grid)))
+    return is_some and 2 * np.count_nonzero(are_nodes) > len(are_nodes)
 
 
 def to_frame(grid: Grid, keys: list[Hashable], ids: Column | None) -> Any:

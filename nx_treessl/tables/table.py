@@ -110,9 +110,9 @@ class Table:
     def to_arrow(self) -> Any:
         """Every row and column, in order. The cells of a text file or a workbook are text."""
         columns = [c if isinstance(c, pa.ChunkedArray) else as_array(c) for c in self._grid.columns]
-        names, index = list(map(str, self.names)), self._grid.index
-        if index is not None and index.tolist() != list(range(len(index))):
-            columns, names = [as_array(index.to_flat_index()), *columns], ["", *names]
+        names = list(map(str, self.names))
+        if self._grid.has_own_index:
+            columns, names = [as_array(self._grid.index.to_flat_index()), *columns], ["", *names]
         return pa.table(columns, names)
 
     def original(self) -> "pd.DataFrame":

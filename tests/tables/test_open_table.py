@@ -292,5 +292,30 @@ def test_an_array_of_labels_beside_an_edge_table_is_by_id():
     assert ts.generalized_ssl(table, np.array([5, -1, -1, 7])).seeds == {0: 5, 3: 7}
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame({"party": ["a", "b"]}, [3, 1]),
+        pd.DataFrame({"party": ["a", "b"]}, pd.Index([3, 1], name="who")),
+        pd.DataFrame({"who": [3, 1], "party": ["a", "b"]}),
+        pl.DataFrame({"party": ["a", "b"], "who": [3, 1]}),
+    ],
+    ids=range(4),
+)
+def test_a_frame_serves_as_labels(frame):
+    assert ts.generalized_ssl(nx.path_graph(5), frame).seeds == {3: "a", 1: "b"}
+
+
+def test_odd_cells_as_ends():
+    pair = frozenset([1, 2]), frozenset([3])
+    assert ts.prepare(pd.DataFrame([pair], columns=["source", "target"])).nodes == pair
+    for frame, cause in [
+        (pd.DataFrame({"source": [{"a": 1}], "target": [1]}), "cannot be the name"),
+        (nx.to_pandas_adjacency(nx.path_graph(5)), "from_pandas_adjacency"),
+    ]:
+        with pytest.raises(ts.InputError, match=cause):
+            ts.prepare(frame)
+
+
 def test_an_open_text_file_is_read():
     assert len(ts.read_graph(io.StringIO("source,target\nZoë,Bo\n"))) == 2

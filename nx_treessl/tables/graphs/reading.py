@@ -48,6 +48,9 @@ def graph_edges(table: Table) -> Edges:
                 [o for o, _, _ in options.mentions()], "an adjacency list has no columns"
             )
             return _adjacency_list(table)
+        frame = table.origin.frame if table.origin.kind == "frame" else None
+        if frame is not None and len(frame) > 3 and frame.index.equals(frame.columns):
+            raise InputError("it is a square matrix; convert it with nx.from_pandas_adjacency")
         if matrix := read_matrix(table.all_rows()):
             return matrix
     with edge_grid(table) as grid:
