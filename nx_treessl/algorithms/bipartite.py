@@ -49,6 +49,10 @@ def project_bipartite(
     -------
     PreparedGraph
 
+    See Also
+    --------
+    from_tables : Keeps both kinds of node.
+
     Examples
     --------
     >>> pairs = [("ann", "x"), ("bo", "x"), ("ann", "y"), ("bo", "y"), ("cy", "y")]

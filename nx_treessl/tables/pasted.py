@@ -1,13 +1,16 @@
 """Labels typed or pasted as lines of text. Each line is taken, or refused with its reason."""
 
 import csv
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from ..runtime.errors import InputError
 from .classes import FileLabels
 from .formats.gaps import missing_markers
-from .header import is_plain_header
+from .header import Find, is_plain_header
 from .join import SEVERAL, NodeFinder
 from .names import CLASSES, first_named, position_of
 from .options import Options
@@ -19,11 +22,11 @@ _CLASS_TITLES = sorted(CLASSES, key=lambda title: "label" in title)
 
 def read_lines(text: str, finder: NodeFinder, options: Options) -> FileLabels:
     """A node starts each line. Its class follows, or is where a first line of titles says."""
-    labels = FileLabels()
+    labels, find = FileLabels(), _forgiving(finder)
     lines = {n: line for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;")}
-    rows = {number: _cells(line, finder) for number, line in lines.items()}
+    rows = {number: _cells(line, find) for number, line in lines.items()}
     first, column = next(iter(rows.values()), [""]), None
-    has_titles = is_plain_header(first) and finder.find(first[0]) is None
+    has_titles = is_plain_header(first) and find(first[0]) is None
     if has_titles:
         column = first_named(rows.pop(min(rows)), _CLASS_TITLES)
     if options.class_column is not None:
@@ -33,7 +36,7 @@ def read_lines(text: str, finder: NodeFinder, options: Options) -> FileLabels:
     reasons, given, spellings = {}, defaultdict[int, dict[int, str]](dict), dict[str, str]()
     for number, cells in rows.items():
         try:
-            node, label = _node(cells[0], finder), _class(cells, column, options)
+            node, label = _node(cells[0], find), _class(cells, column, options)
             earlier = spellings.setdefault(label.casefold(), label)
             if label != earlier and options.ignore_case is None:
                 raise InputError(f"“{label}” differs from the class “{earlier}” only in case")
@@ -53,11 +56,32 @@ def read_lines(text: str, finder: NodeFinder, options: Options) -> FileLabels:
     return labels
 
 
-def _cells(line: str, finder: NodeFinder) -> list[str]:
+def _forgiving(finder: NodeFinder) -> Find:
+    """Finds a node exactly, else without punctuation or accents: "jose ng" is José-Ng."""
+
+    def letters(name: object) -> str | None:
+        bare = "".join(
+            c for c in unicodedata.normalize("NFKD", str(name)) if not "\u0300" <= c <= "\u036f"
+        )
+        return (
+            " ".join(re.split(r"[-_.,'\s]+", bare)).strip()
+            if re.search(r"[^\W\d_]", bare)
+            else None
+        )
+
+    @cache
+    def loose() -> NodeFinder:
+        shown = finder.display_names and [name and letters(name) for name in finder.display_names]
+        return NodeFinder(list(map(letters, finder.nodes)), shown)
+
+    return lambda text: loose().find(letters(text)) if (at := finder.find(text)) is None else at
+
+
+def _cells(line: str, find: Find) -> list[str]:
     """A name may hold the delimiter, as in "Snow, Jon, Watch" or "Jon Snow Night's Watch"."""
     ways = [[cell.strip() for cell in cells] for cells in _splits(line.rstrip(" \t,;").strip(" "))]
     is_spaced = not any(mark in line for mark in '\t;,"')  # then the longest name is meant
-    return next((cells for cells in ways[is_spaced:] if finder.find(cells[0]) is not None), ways[0])
+    return next((cells for cells in ways[is_spaced:] if find(cells[0]) is not None), ways[0])
 
 
 def _splits(line: str) -> Iterator[list[str]]:
@@ -69,8 +93,8 @@ def _splits(line: str) -> Iterator[list[str]]:
         yield from ([mark.join(parts[:n]), mark.join(parts[n:])] for n in range(len(parts), 0, -1))
 
 
-def _node(text: str, finder: NodeFinder) -> int:
-    at = finder.find(text)
+def _node(text: str, find: Find) -> int:
+    at = find(text)
     if at == SEVERAL:
         raise InputError(f"several nodes are called “{text}”; use the id of one")
     if at is None:

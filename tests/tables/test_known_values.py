@@ -154,4 +154,5 @@ def test_pasted_titles_say_where_the_class_is():
     assert pasted("Id,Label,Class\n1,Ann,red", NINE) == {1: "red"}
     assert pasted("1,sure,red", NINE, class_column=3) == {1: "red"}
     assert pasted("b red", NINE, names=list("abcdefghi")) == {2: "red"}
+    assert pasted("jose ng,red\n1 5,red", nx.path_graph(["José-Ng", "1.5"])) == {"José-Ng": "red"}
     assert pasted("", NINE) == {}
