@@ -82,12 +82,6 @@ class Neighbourhoods:
         means[placed] = mixer @ (self._members @ values) / np.maximum(counts, 1e-300)[:, None]
         return means
 
-    def mean_of_equals(self, values: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """`values`, rows × any, with equal rows `among` those marked given their mean."""
-        members = sp.csr_array(self._members * among)
-        means = members.T @ (members @ values / np.maximum(members.sum(axis=1), 1)[:, None])
-        return np.where(members.sum(axis=0)[:, None] > 0, means, values)
-
     def _placed(self, points: Any) -> np.ndarray:
         if self._is_cosine:
             return np.flatnonzero(abs(points).sum(axis=1))

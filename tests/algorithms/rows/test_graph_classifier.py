@@ -156,7 +156,9 @@ def test_a_row_with_nothing_in_common_is_not_sure():
 
 
 @pytest.mark.slow
-def test_a_category_of_many_values_is_learnt():
+def test_a_category_of_many_values_is_learnt(monkeypatch):
+    # With 100,000 values, most rows lie off the leading directions and so share one point.
+    monkeypatch.setattr("nx_treessl.algorithms.rows.space._LOST", 2)
     rng = np.random.default_rng(0)
     shop = rng.integers(2500, size=10_000)
     X = pd.DataFrame({"shop": pd.Categorical([f"s{at}" for at in shop]), "x": rng.random(10_000)})
