@@ -55,7 +55,8 @@ class RowsEstimator(BaseEstimator):
         features = encode_table(take(X, order)).for_labels(known, values, numeric)
         self._encoder, self._space = features.encoder, Space.fit(features, self.metric)
         self._titles = getattr(X, "columns", None)
-        self._near = Neighbourhoods(self._space.points(features), k, self._space.is_cosine)
+        points = self._space.points(features)
+        self._near = Neighbourhoods(points, k, self._space.is_cosine, keys[order])
         names = distinct_keys(keys[order])
         return Rows(graph_of(Nodes(tuple(names.tolist())), self._near, "local"), features, order)
 

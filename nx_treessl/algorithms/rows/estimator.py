@@ -106,8 +106,7 @@ class GraphClassifier(ClassifierMixin, RowsEstimator):
         return self
 
     def _fit(self, X: Any, labels: np.ndarray) -> _Fit:
-        keys = row_keys(X)
-        graph, features, order = self._fit_rows(X, _unnamed(labels, keys), numeric=False)
+        graph, features, order = self._fit_rows(X, _unnamed(labels, row_keys(X)), numeric=False)
         labels = labels[order]
         seeds = {graph.nodes[at]: labels[at] for at in np.flatnonzero(labels >= 0).tolist()}
         prediction = classify(graph, seeds, features=features, seed=self.random_state)
@@ -117,8 +116,7 @@ class GraphClassifier(ClassifierMixin, RowsEstimator):
         self._trees = OwnTrees.of(model.fitted.learnt, model.fitted.weights)
         rest = model.logits - model.tables.weighed(self._trees.weights)
         self._rest = Extension.fit(features, rest)
-        logits = model.logits.astype(float)
-        logits[labels < 0] = _mean_by_key(logits[labels < 0], keys[order][labels < 0])
+        logits = self._near.mean_of_equals(model.logits, labels < 0)
         chances = self._probabilities(logits, features)
         blind = self._probabilities(model.logits - self._rest.residuals, features).argmax(axis=1)
         loss = (chances.max(axis=1) - chances[np.arange(len(blind)), blind])[labels < 0].sum()
@@ -227,9 +225,3 @@ def _unnamed(labels: np.ndarray, keys: np.ndarray) -> np.ndarray:
     totals = np.zeros(labels.max() + 2, np.uint64)
     np.add.at(totals, labels, keys)
     return np.append(totals[:-1].argsort().argsort(), np.nan)[labels]
-
-
-def _mean_by_key(values: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Equal rows have different links, and should still get one answer."""
-    _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    return np.transpose([np.bincount(group, column) / sizes for column in values.T])[group]

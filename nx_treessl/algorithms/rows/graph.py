@@ -79,13 +79,15 @@ def similarity_graph(
     names = nodes if isinstance(nodes, range) and nodes == range(n) else tuple(nodes)
     if len(names) != n or len(set(names)) != n:
         raise InputError(f"the {n:,} rows need {n:,} different names, not {len(set(names)):,}")
-    order = np.lexsort((name_keys(names), row_keys(table)))
+    keys = row_keys(table)
+    order = np.lexsort((name_keys(names), keys))
     table, cosine = take(table, order), is_cosine(metric)
     if not is_instance(table, "pandas", "DataFrame") and is_prepared(table, gamma is not None):
-        near = Neighbourhoods(as_points(table, cosine), k, cosine)
+        points = as_points(table, cosine)
     else:
         space = Space.fit(features := encode_table(table), metric)
-        near = Neighbourhoods(space.points(features), k, space.is_cosine)
+        points, cosine = space.points(features), space.is_cosine
+    near = Neighbourhoods(points, k, cosine, keys[order])
     return graph_of(Nodes(names, _attributes(X) if is_frame else {}), near, gamma, order)
 
 

@@ -20,11 +20,12 @@ _NEARNESS = 3  # a new row's k-th neighbour counts exp(−3) times as much as an
 class Neighbourhoods:
     """The `k` nearest of `points`, for each of them or for new ones.
 
-    With `is_cosine` they have length 1, or are 0 and then near nothing.
+    With `is_cosine` they have length 1, or are 0 and then near nothing. `keys` are those of
+    the rows that the points stand for, which may differ where the points are equal.
     """
 
-    def __init__(self, points: Any, k: int, is_cosine: bool) -> None:
-        n = points.shape[0]
+    def __init__(self, points: Any, k: int, is_cosine: bool, keys: np.ndarray) -> None:
+        n, self._keys = points.shape[0], keys
         self.k, self._is_cosine = min(k, n - 1), is_cosine
         require_memory(100 * n * self.k, f"{self.k:,} neighbours for each of {n:,} rows", "lower k")
         placed = self._placed(points)
@@ -80,6 +81,14 @@ class Neighbourhoods:
         mixer = sp.csr_array((weights.ravel(), near.ravel(), starts), shape)
         counts = mixer @ np.diff(self._members.indptr)
         means[placed] = mixer @ (self._members @ values) / np.maximum(counts, 1e-300)[:, None]
+        return means
+
+    def mean_of_equals(self, values: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """`values`, rows × any, with equal rows `among` those marked given their mean."""
+        means = values.astype(float)
+        _, group, sizes = np.unique(self._keys[among], return_inverse=True, return_counts=True)
+        for column in means.T:
+            column[among] = (np.bincount(group, column[among]) / sizes)[group]
         return means
 
     def _placed(self, points: Any) -> np.ndarray:

@@ -13,6 +13,9 @@ from ...runtime.tensors import from_tensor
 def as_rows(X: Any) -> Any:
     """A DataFrame for any library's table, for texts, or for rows of mixed cells; else `X`."""
     X = from_tensor(X)
+    if is_instance(X, "nx_treessl.tables.table", "Table"):
+        answers = [name for name, role in X.roles.items() if role in ("class", "value")]
+        return X.to_pandas().drop(columns=answers)
     if is_instance(X, "pandas", "DataFrame") or sp.issparse(X):
         return X
     if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
