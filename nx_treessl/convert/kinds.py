@@ -1,8 +1,8 @@
 """Give a graph its kinds of node and link, and find the kind that a call asks about."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..report import Report
 from ..runtime.errors import InputError, Option
 
 _NAMES_TRIED = 20_000  # of the labelled nodes, to tell their kind
+_NEARLY_ALL = 0.9  # a kind with this share of the ids may be the one meant, with a few nodes gone
 MOST_KINDS = 1000  # of node or of link; a column with more values holds names or measurements
 
 
@@ -25,41 +26,54 @@ def asked_about(graph: PreparedGraph, kind: Hashable = None, labels: Any = None)
     `labels` is anything that names nodes or an attribute. If neither says, it is all of `graph`.
     """
     kind, whole = graph.kind if kind is None else kind, graph.whole
-    if kind is None and len(whole.kinds) < 2:
-        return whole.of_kind(*whole.kinds) if whole.kinds else graph
-    views = list(map(whole.of_kind, whole.kinds))
-    if isinstance(labels, str):
-        having = [view for view in views if labels in view.attributes]
-        return whole.of_kind(kind) if kind is not None else having[0] if len(having) == 1 else whole
-    names = _names_in(labels)
-    matches = {view.kind: sum(map(view.__contains__, names)) for view in views}
-    best = [other for other, count in matches.items() if count == max(matches.values())]
     if kind is not None:
-        view = whole.of_kind(kind)
-        if kind not in best and 2 * matches[best[0]] > len(names):
-            raise InputError(
-                f"{matches[best[0]]:,} of {len(names):,} labelled ids are of the kind {best[0]!r}, "
-                f"and only {matches[kind]:,} of the kind {kind!r}; did you mean ",
-                Option("kind", repr(best[0])),
-                "?",
-            )
-        return view
-    in_any = sum(any(name in view for view in views) for name in names)
-    if not in_any or matches[best[0]] < in_any:
-        return whole
-    if len(best) > 1:
+        _check_kind(whole.of_kind(kind), _names_in(labels))
+        return whole.of_kind(kind)
+    views = list(map(whole.of_kind, whole.kinds))
+    if len(views) > 1 and isinstance(labels, str):
+        views = [view for view in views if labels in view.attributes]
+    elif len(views) > 1:
+        views = _fitting(views, _names_in(labels))
+    return views[0] if len(views) == 1 else whole
+
+
+def _check_kind(view: PreparedGraph, names: list[Any]) -> None:
+    """Refuse names that match another kind better."""
+    if not (strays := [name for name in names if name not in view]):
+        return
+    whole, n_own = view.whole, len(names) - len(strays)
+    matches = {kind: sum(map(whole.of_kind(kind).__contains__, names)) for kind in whole.kinds}
+    best = max(matches, key=matches.__getitem__)
+    if matches[best] > max(n_own, len(names) / 2):
         raise InputError(
-            f"the labelled ids could be of the kind {' or '.join(map(repr, best))}; ",
-            "say which with ",
-            Option("kind"),
+            f"{matches[best]:,} of {len(names):,} labelled ids are of the kind {best!r}, and only "
+            f"{n_own:,} of the kind {view.kind!r}, which has no {strays[0]!r}; did you mean ",
+            Option("kind", repr(best)),
+            "?",
         )
-    return whole.of_kind(best[0])
+
+
+def _fitting(views: list[PreparedGraph], names: list[Any]) -> list[PreparedGraph]:
+    """The one kind that has all those of the `names` that are nodes at all, if any kind has."""
+    found = np.array([[name in view for name in names] for view in views], bool)
+    n_nodes, matches = np.count_nonzero(found.any(axis=0)), found.sum(axis=1)
+    if not n_nodes or matches.max() < n_nodes:
+        return []
+    likely = list(compress(views, matches >= _NEARLY_ALL * n_nodes))
+    if len(likely) > 1:
+        kinds = " or ".join(repr(view.kind) for view in likely)
+        raise InputError(
+            f"the labelled ids could be of the kind {kinds}; say which with ", Option("kind")
+        )
+    return likely
 
 
 def _names_in(labels: Any) -> list[Any]:
     if hasattr(labels, "keys"):
         return list(islice(labels.keys(), _NAMES_TRIED))
-    return list(islice(labels, _NAMES_TRIED)) if isinstance(labels, Sequence | set) else []
+    return (
+        list(islice(labels, _NAMES_TRIED)) if isinstance(labels, list | tuple | range | Set) else []
+    )
 
 
 def from_relations(nodes: Nodes, relations: Sequence[Relation], report: Report) -> PreparedGraph:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..runtime.errors import InputError
 
-_INTEGER = re.compile("0|-?[1-9][0-9]{0,40}")
+_INTEGER = re.compile("0|-?[1-9][0-9]{0,40}")  # which loses nothing as one, unlike 007
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +19,13 @@ class IdColumn:
     """One table's column of ids of one kind."""
 
     kind: Hashable
-    ids: Sequence[Hashable]  # distinct
+    ids: Sequence[Any]  # distinct
     codes: np.ndarray  # each row's place in `ids`
     where: str  # such as "'account' of 'logins'"
     is_typed: bool  # if not, it comes from a text file, where 7 and "7" are the same
+
+    def holds(self, of_type: type) -> bool:
+        return self.is_typed and any(issubclass(t, of_type) for t in set(map(type, self.ids)))
 
 
 def numbered(columns: Sequence[IdColumn]) -> tuple[Sequence[Hashable], list[np.ndarray]]:
@@ -40,39 +43,23 @@ def numbered(columns: Sequence[IdColumn]) -> tuple[Sequence[Hashable], list[np.n
 
 def _in_one_type(columns: Sequence[IdColumn]) -> list[Sequence[Hashable]]:
     """Each column's ids, such that those of different tables can meet."""
-    typed = [column for column in columns if column.is_typed]
-    as_text = next((c for c in typed if any(isinstance(id, str) for id in c.ids)), None)
-    as_number = next((c for c in typed if any(isinstance(id, Real) for id in c.ids)), None)
+    as_text, as_number = (next((c for c in columns if c.holds(t)), None) for t in (str, Real))
     if as_text and as_number and as_text is not as_number:
         raise _never_meet(as_number, as_text)
     if as_text is not None:
         return [column.ids for column in columns]
-    integers = [_as_integers(column) for column in columns]
-    with_words = [column for column, own in zip(columns, integers, strict=True) if own is None]
+    with_words = [c for c in columns if not c.is_typed and not all(map(_INTEGER.fullmatch, c.ids))]
     if not with_words:
-        return [own for own in integers if own is not None]
+        return [c.ids if c.is_typed else list(map(int, c.ids)) for c in columns]
     if as_number is not None:
         raise _never_meet(as_number, with_words[0])
     return [column.ids for column in columns]
 
 
-def _as_integers(column: IdColumn) -> Sequence[Hashable] | None:
-    """Its ids with whole numbers as integers, or None if a file has some that are not."""
-    ids: Sequence[Any] = column.ids
-    if column.is_typed:  # pandas turns a column of integers that has a gap into floats
-        return [int(id) if isinstance(id, float) and id.is_integer() else id for id in ids]
-    return list(map(int, ids)) if all(map(_is_integer, ids)) else None
-
-
-def _is_integer(text: Any) -> bool:
-    """Whether nothing is lost by reading it as one, as the zeros of 007 would be."""
-    return _INTEGER.fullmatch(text) is not None
-
-
 def _never_meet(numbers: IdColumn, texts: IdColumn) -> InputError:
     number = next(id for id in numbers.ids if isinstance(id, Real))
     words = [id for id in texts.ids if isinstance(id, str)]
-    text = next((word for word in words if not _is_integer(word)), words[0])
+    text = next((word for word in words if not _INTEGER.fullmatch(word)), words[0])
     return InputError(
         f"the ids of {numbers.kind!r} are numbers in {numbers.where}, such as {number!r}, and text "
         f"in {texts.where}, such as {text!r}, so they would never meet; give both the same type"

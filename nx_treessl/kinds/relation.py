@@ -112,4 +112,5 @@ def split_by_kinds(
 
 def both_ways(matrix: sp.csr_array) -> sp.csr_array:
     """The symmetric matrix of edges that are each listed in one direction."""
-    return sp.csr_array(matrix + matrix.T - sp.diags_array(matrix.diagonal()))
+    doubled, loops = matrix + matrix.T, matrix.diagonal()
+    return sp.csr_array(doubled - sp.diags_array(loops) if loops.any() else doubled)

@@ -67,6 +67,14 @@ def test_a_doubtful_kind_is_an_error(graph, kind, labels, message):
         asked_about(graph, kind, labels)
 
 
+def test_one_missing_node_does_not_change_the_kind():
+    graph = ts.from_tables(
+        {"used": pd.DataFrame({"account": [*range(19), 0], "device": range(20)})}
+    )
+    with pytest.raises(ts.InputError, match="say which"):
+        asked_about(graph, None, dict.fromkeys(range(20), "bad"))
+
+
 def test_kinds_from_attributes_keep_the_order_of_the_nodes():
     G = nx.MultiDiGraph()
     G.add_nodes_from([("a", {"is": "user"}), ("x", {"is": "film"}), ("b", {"is": "user"})])

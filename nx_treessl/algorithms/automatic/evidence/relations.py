@@ -23,6 +23,7 @@ _EXPECTED_SEEDS = 2  # of each class, added to what an end has and to what chanc
 _GUESSED_NODES = 5  # of no particular class, added to each end's
 _FEATURE_PENALTY = 2.0
 _ROWS_FOR_SLOPES = 5000
+_MOST_PATHS = 12  # in one family; the labels could not weigh many more
 _WEAK_PATH = 0.1  # added to each strength, so that a path that is not walked may still tell
 
 
@@ -110,6 +111,7 @@ def _family(
 
     def members(inputs: Inputs) -> list[Evidence]:
         paths = [path for path in inputs.graph.paths if applies(path, inputs)]
+        paths = sorted(paths, key=lambda path: -_strength(path, inputs))[:_MOST_PATHS]
         return [
             Evidence(
                 f"{name}: {path.name}",
@@ -125,9 +127,11 @@ def _family(
 
 
 def _by_strength(path: Path, paths: list[Path], inputs: Inputs) -> float:
-    strengths = inputs.strengths or {}
-    total = sum(strengths.get(other.name, 0) + _WEAK_PATH for other in paths)
-    return (strengths.get(path.name, 0) + _WEAK_PATH) / total
+    return _strength(path, inputs) / sum(_strength(other, inputs) for other in paths)
+
+
+def _strength(path: Path, inputs: Inputs) -> float:
+    return (inputs.strengths or {}).get(path.name, 0) + _WEAK_PATH
 
 
 def _summary(inputs: Inputs, effects: Mapping[str, float]) -> dict[str, Any]:
@@ -202,6 +206,9 @@ FAMILIES = [
         _features_of_ends,
         lambda path, inputs: path.end in inputs.other_features,
         phrases=_telling_end,
+        summary=lambda inputs, _: {
+            "other_features": {kind: dict(f.report) for kind, f in inputs.other_features.items()}
+        },
         default=(0.5, 0.5),
     ),
 ]
