@@ -51,6 +51,11 @@ def edge_table(kind="plain", name=int):
     return table.assign(source=table.source.map(name), target=table.target.map(name))
 
 
+def assert_same_report(local, remote):
+    local.pop("relations", None)  # a cluster holds the merged graph alone
+    assert local.items() <= remote.items()
+
+
 def in_parts(table):
     import dask.dataframe as dd
 
@@ -68,7 +73,7 @@ def test_the_cluster_gives_one_machine_s_classes(client, kind, name):
     table, labels = edge_table(kind, name), {name(v): k for v, k in LABELS.items()}
     local, remote = ts.prepare(table), ts.prepare(in_parts(table))
     assert repr(remote.nodes) == repr(local.nodes)
-    assert local.summary().items() <= remote.summary().items()
+    assert_same_report(local.summary(), remote.summary())
     expected, found = (ts.generalized_ssl(graph, labels, sigma=0.5) for graph in (local, remote))
     assert found == expected
     assert found[name(900)] is None
@@ -218,8 +223,7 @@ def test_the_cluster_reads_parts_as_one_machine_does(client, here, capsys, name)
         assert main([*line, *flags, *where]) == 0
         results.append((summary, pd.read_csv(io.StringIO(capsys.readouterr().out))))
     (local, expected), (remote, found) = results
-    local.pop("relations", None)  # a cluster holds the merged graph alone
-    assert local.items() <= remote.items()
+    assert_same_report(local, remote)
     pd.testing.assert_frame_equal(found, expected, atol=1e-4)
 
 
@@ -229,7 +233,7 @@ def test_a_dask_table_s_columns_are_chosen_as_in_pandas(client):
         ts.prepare(in_parts(table))
     local, remote = (ts.prepare(form, bipartite=True) for form in (table, in_parts(table)))
     assert (remote.nodes, remote.attributes) == (local.nodes, local.attributes)
-    assert local.summary().items() <= remote.summary().items()
+    assert_same_report(local.summary(), remote.summary())
 
 
 def test_a_worker_that_dies_mid_solve_changes_nothing(client, monkeypatch):
