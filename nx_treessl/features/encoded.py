@@ -82,6 +82,10 @@ class Features:
     def _numeric_places(self) -> dict[str, int]:
         return {str(name): at for at, name in enumerate(self.encoder.numeric)}
 
+    def copies_of(self, nodes: np.ndarray, values: Any, numeric: bool) -> tuple[Hashable, ...]:
+        """The columns that `for_labels` leaves out."""
+        return self._suspects.leaks(nodes, values, numeric)
+
     def for_labels(
         self, nodes: np.ndarray, values: Any = None, numeric: bool = False
     ) -> "Features":
@@ -93,7 +97,7 @@ class Features:
 
         if self.original is not None:
             return self.original.for_labels(nodes, values, numeric)
-        if not (leaks := self._suspects.leaks(nodes, values, numeric)):
+        if not (leaks := self.copies_of(nodes, values, numeric)):
             return self
         if (cleaned := self._cleaned.get(leaks)) is None:
             cleaned = replace(encode(self.source, leaks=leaks), original=self)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from ..graph import PreparedGraph
 from ..runtime.errors import InputError
+from ..tables import is_table
 from ..tables.formats.arrays import as_array, as_floats, decoded, is_list
 from ..tables.formats.lists import lengths
 from ..tables.join import finder_of, join, join_by_position
@@ -34,9 +35,7 @@ def joined(graph: PreparedGraph, given: Any, what: str) -> Source:
     if source.index is None:
         return replace(source, join=join_by_position(graph, source.n_rows, what))
     ids = {
-        name: [tuple(c) if isinstance(c, list) else c for c in cells.to_pylist()]
-        if is_list(cells)
-        else cells.to_pylist()
+        name: _as_ids(cells)
         for name, cells in source.columns.items()
         if source.stated.get(name, "id") == "id" and _may_hold_ids(graph, decoded(cells))
     }
@@ -45,6 +44,15 @@ def joined(graph: PreparedGraph, given: Any, what: str) -> Source:
     except InputError as error:  # whose options are those of a file's reader
         raise InputError(error.spelled({"node_column": "set_index"})) from None
     return replace(source.without(found.column), join=found)
+
+
+def _as_ids(cells: Any) -> list[Any]:
+    """Arrow keeps a node that is a tuple as a list."""
+    return (
+        [cell and tuple(cell) for cell in cells.to_pylist()]
+        if is_list(cells)
+        else cells.to_pylist()
+    )
 
 
 def _may_hold_ids(graph: PreparedGraph, cells: Any) -> bool:
@@ -78,7 +86,11 @@ def attribute_names(graph: PreparedGraph, features: Any) -> list[Hashable] | Non
         return list(graph.attributes)
     if isinstance(features, str):
         features = [features]
-    if hasattr(features, "to_pandas") or (hasattr(features, "shape") and not _is_index(features)):
+    if (
+        is_table(features)
+        or hasattr(features, "to_pandas")
+        or (hasattr(features, "shape") and not _is_index(features))
+    ):
         return None
     if isinstance(features, Mapping) or not isinstance(features, Iterable):
         raise InputError(

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
 
-from ..convert import is_instance
 from ..runtime.errors import InputError, Option
 from ..runtime.tensors import from_tensor
+from ..tables import is_instance, is_table
 from ..tables.arrow import from_numpy, to_numpy
 from ..tables.formats.arrays import as_array, decoded
 from ..tables.formats.format import Format
@@ -45,14 +45,10 @@ class Source:
             given = given.to_pandas()
         if _is_one_column(given):
             return cls(len(given), {getattr(given, "name", None) or "text": as_array(given)})
-        if is_instance(given, "pandas", "Series"):
-            given = given.to_frame()
-        elif is_instance(given, "polars", "DataFrame"):
-            given = given.to_arrow()
-        if isinstance(given, pa.Table | pa.RecordBatch):
-            columns = _by_name(given.column_names, given.columns)
-            return cls(len(given), columns, index=Index(None, range(len(given))))
-        if is_instance(given, "pandas", "DataFrame"):
+        if is_table(given) or is_instance(given, "pandas", "Series"):
+            from ..tables.sources.frames import as_frame  # which imports pandas
+
+            given = as_frame(given)
             columns = _by_name(list(given.columns), [cells for _, cells in given.items()])
             index = Index(given.index.name, given.index.tolist())
             stated = given.attrs.get("formats", {})

@@ -114,6 +114,15 @@ def test_a_table_that_came_back_can_be_given_again(run):
     assert table(out)["predicted_class"].equals(table(out)["class"])
 
 
+def test_a_copy_of_the_labels_does_not_shape_the_links_between_rows(run):
+    rows = table(Path("rows.csv").read_text("utf-8"))
+    rows.to_csv("rows.csv", index=False)
+    rows.assign(checked=rows["kind"]).to_csv("copied.csv", index=False)
+    clean, copied = (run(f"classify {name}.csv --class-column kind") for name in ("rows", "copied"))
+    assert "checked (passed over: a copy of the labels)" in copied[1]
+    assert table(copied[0])["confidence"].equals(table(clean[0])["confidence"])
+
+
 def test_texts_go_through_the_model_that_is_named(run, monkeypatch):
     def embed_text(texts, model):
         assert model == "mine"

@@ -7,21 +7,19 @@ from typing import Any, NamedTuple
 import nx_treessl as ts
 
 from ...convert.kinds import asked_about
-from ...tables.names import position_of
-from ..messages import counted, note_reading, options_spelled
-from .features import chosen, load_features, load_prior, with_texts_embedded
+from .features import load_features, load_prior, with_texts_embedded
 from .files import Files
 from .graph import find_nodes, has_several_tables, load_graph
 from .known import (
     Target,
     column_option,
     from_attribute,
-    from_cells,
     from_file,
     known_attribute,
     known_file,
     target_of,
 )
+from .rows import load_rows
 
 
 class Job(NamedTuple):
@@ -74,6 +72,11 @@ def _check(files: Files) -> None:
     files.check_all_taken()
 
 
+def _from_rows(files: Files, target: Target) -> Job:
+    graph, known, features, table, frame = load_rows(files, target)
+    return Job(files, graph, target, known, {"features": features}, table, frame)
+
+
 def _load(files: Files, target: Target) -> Job:
     names_a_column = files.given(column_option(target)) and not known_file(files)
     if files.given("rows") or names_a_column:
@@ -99,54 +102,3 @@ def _load(files: Files, target: Target) -> Job:
         features = with_texts_embedded(features, asked, model)
     extras = {"features": features.get(None, features)} if features else {}
     return Job(files, asked, target, known, extras, columns=own if hasattr(own, "attrs") else None)
-
-
-def _from_rows(files: Files, target: Target) -> Job:
-    file, *others = files.args.graph
-    if others or files.given("kind"):
-        raise ts.InputError("rows come in one table, and are of one kind")
-    with options_spelled(files.args, node_column="--id-column"):
-        table = _open_rows(files, file, target)
-        rows, title = table.to_pandas(), _known_column(files, table, target)
-    facts = [f"{len(rows):,} rows with no edges"]
-    facts += [f"id {rows.index.name!r}"] * (rows.index.name is not None)
-    features = rows.drop(columns=[] if title is None else [title])
-    features = features[chosen(list(features.columns), files.given("features") or [])]
-    if model := files.take("text_model").get("text_model"):
-        features = with_texts_embedded({None: features}, None, model)[None]
-    graph, known = ts.similarity_graph(features), {}
-    if title is not None:
-        with options_spelled(files.args):
-            if target == "classes":
-                known = table.labels(files.take("ignore_case").get("ignore_case"))
-            else:
-                known = from_cells(files, graph, target, rows[title])
-        role, noun = ("value", "value") if target == "values" else ("class", "label")
-        facts += [f"{role} {title!r}", counted(len(known), noun)]
-    note_reading(file, *facts)
-    if labels_file := known_file(files):
-        known = from_file(files, graph, target, labels_file)
-    extras = {"features": features.rename_axis("node")}
-    return Job(files, graph, target, known, extras, table, rows)
-
-
-def _open_rows(files: Files, file: str, target: Target) -> "ts.Table":
-    """With the roles that other options state."""
-    table = files.table(file, **files.take("header", "delimiter", "sheet"))
-    roles = {"id_column": (files.take("id_column").get("id_column"), "id")}
-    if not known_file(files):
-        option = column_option(target)
-        typed = files.take(option).get(option) or known_attribute(files)
-        roles[option] = typed, option.removesuffix("_column")
-    stated = {}
-    for option, (typed, role) in roles.items():
-        if typed is not None:
-            title = table.names[position_of(table.names, typed, option)]
-            stated[title] = (role, table.formats[title]) if title in table.formats else role
-    return ts.open_table(table, columns=stated or None)
-
-
-def _known_column(files: Files, table: "ts.Table", target: Target) -> Hashable:
-    if target == "values":
-        return next((title for title, role in table.roles.items() if role == "value"), None)
-    return None if known_file(files) else table.class_column()

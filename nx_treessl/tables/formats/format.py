@@ -83,7 +83,7 @@ class Format:
         if self.kind == "list":
             return as_tags(split_items(texts, self.separator))
         # Without the differences that typing brings, and that pandas gives to codes beside gaps.
-        if not to_numpy(pc.string_is_ascii(texts)).all():  # Arrow's own does not compose accents
+        if not to_numpy(pc.string_is_ascii(texts)).all():  # PyArrow 18 does not compose accents
             texts = from_texts(unicodedata.normalize("NFKC", text) for text in texts.to_pylist())
         texts = pc.utf8_lower(texts)
         return pc.replace_substring_regex(texts, r"^(-?\d+)\.0+$", r"\1")

@@ -62,7 +62,7 @@ class Key:
 
     @property
     def repeats(self) -> bool:
-        return self.n_named < _NEARLY_ALL * np.count_nonzero(self.nodes >= 0)
+        return self.n_named < _NEARLY_ALL * int(np.count_nonzero(self.nodes >= 0))
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
