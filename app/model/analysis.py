@@ -212,12 +212,9 @@ class Analysis:
 
     def column_uses(self) -> dict[str, str]:
         """Column → how it was used, once something has learnt from the columns."""
-        if self.is_classified:
-            method = self.prediction.method
-        else:
-            method = (
-                self.communities.found.method if self.job == "classes" and not self.seeds else {}
-            )
+        method = self.prediction.method if self.is_classified else {}
+        if self.job == "classes" and self.features and not self.seeds:
+            method = self.communities.found.method
         taken = dict.fromkeys(self.work.class_columns, "the labels, so never learnt from")
         return {**method["features"], **taken} if method.get("features") else {}
 

@@ -74,14 +74,17 @@ class Dataset:
     def text_columns(self) -> list[str]:
         return text_columns(self.columns)
 
-    @cached_property
-    def label_columns(self) -> dict[str, int]:
+    def label_columns(self, asked: ts.PreparedGraph) -> dict[str, int]:
         """The columns that look as if they held some nodes' classes → how many they hold."""
-        table = pd.DataFrame(self.columns) if self.rows is None else self.rows
-        with suppress(ts.InputError):
-            titles = ts.open_table(table).class_columns() if self.columns else []
-            return {str(title): int(table[title].notna().sum()) for title in titles}
-        return {}
+
+        def find() -> dict[str, int]:
+            table = pd.DataFrame(dict(asked.attributes)) if self.rows is None else self.rows
+            with suppress(ts.InputError):
+                titles = [] if table.empty else ts.open_table(table).class_columns()
+                return {k: int(table[k].notna().sum()) for k in self.columns if k in titles}
+            return {}
+
+        return self.memo.get(("label columns", asked.kind), find)
 
     def mentioning(self, query: str) -> list[int]:
         """The nodes whose attributes hold every word of `query`."""
@@ -104,6 +107,8 @@ class Dataset:
         shown = self.columns[column] if column else None
         if column == self.usual_name_column:
             shown = self.graph.display_names or shown  # as the file wrote them, and never numbers
+        if shown is None and len(self.graph.kinds) == 1:  # so the kind need not be said
+            shown = self.graph.of_kind(*self.graph.kinds).nodes
         return self._names.get(
             column, lambda: Names(list(map(str, self.graph.nodes)), shown, self.link_counts)
         )

@@ -56,16 +56,9 @@ class Draft:
                 if table is None or table.name != self.upload.file.name:
                     table = call.run()
                 preview = Preview(table.sheets)
-                head = [
-                    [shortened(cell, _CELL_LETTERS) for cell in row[:_MOST_COLUMNS]]
-                    for row in table.head(_HEAD_ROWS)
-                ]
-                preview = Preview(
-                    table.sheets,
-                    list(map(str, table.names))[:_MOST_COLUMNS],
-                    head,
-                    table.has_header,
-                )
+                head = [list(map(_brief, row[:_MOST_COLUMNS])) for row in table.head(_HEAD_ROWS)]
+                titles = list(map(str, table.names))[:_MOST_COLUMNS]
+                preview = Preview(table.sheets, titles, head, table.has_header)
             self._previews[repr(call)] = preview
         return self._previews[repr(call)]
 
@@ -100,7 +93,10 @@ class Draft:
         columns = {k: "end" if k in kinds else new for k, new in roles.items() if new}
         if END_ROLES.intersection(columns.values()) and self.upload.options.get("format") == ROWS:
             self.unset("format")
-        self.unset("columns", "kinds", *(k for k in SHORT_ROLES if self.upload.options.get(k)))
+        short = [
+            k for k, known in SHORT_ROLES.items() if known == role or self.upload.options.get(k)
+        ]
+        self.unset("columns", "kinds", *short)
         self.set({name: new for name, new in (("columns", columns), ("kinds", kinds)) if new})
 
     def set(self, options: Mapping[str, Any]) -> None:
@@ -125,3 +121,7 @@ class Draft:
             if kept := {k: role for k, role in stated if k in titles or not isinstance(k, str)}:
                 options[name] = kept
         self.upload = replace(self.upload, options=options)
+
+
+def _brief(cell: str) -> str:
+    return shortened(cell, _CELL_LETTERS)

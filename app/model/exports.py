@@ -25,7 +25,7 @@ def result(session: Session, kind: str, scores: bool) -> None:
         options.pop("columns", None)
     elif analysis.dataset.rows is not None:
         options["table"] = _rows(session, analysis)
-    _offer(session, f"{script.result_name(analysis)}.{kind}", ts.write_prediction, found, **options)
+    _offer(session, script.file_name(analysis, kind), ts.write_prediction, found, **options)
 
 
 def _rows(session: Session, analysis: Analysis) -> Any:

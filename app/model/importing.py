@@ -1,22 +1,21 @@
 """What a session does with the files that its graph is read from. A refused one changes nothing."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import nx_treessl as ts
 
 from . import commands, earlier, opening, seeding, store
 from .analysis import Analysis
-from .dataset import Dataset
 from .draft import Draft
+from .renaming import renamed_nodes
 from .session import Session
 from .uploads import File, Upload
-from .work import NODE_TABLES, Change, Work
+from .work import Change, Work
 
 
 def open_file(session: Session, file: File, options: Mapping[str, Any]) -> None:
@@ -26,7 +25,7 @@ def open_file(session: Session, file: File, options: Mapping[str, Any]) -> None:
         token = opening.new_work(upload)
     session.open(token)
     session.tell(f"Opened {file.name}.")
-    _take_stated_classes(session, upload)
+    _apply_roles(session, upload)
 
 
 def open_path(session: Session, path: Path) -> None:
@@ -38,12 +37,8 @@ def open_path(session: Session, path: Path) -> None:
     session.open(found[0].token)
     first, *others = session.uploads()
     if first.file.name == file.name and first.file.data != file.data:
-        _try(
-            session,
-            [replace(first, file=file), *others],
-            0,
-            f"Read {file.name}, which has changed.",
-        )
+        said = f"Read {file.name}, which has changed."
+        _try(session, [replace(first, file=file), *others], 0, said)
 
 
 def edit(session: Session, at: int) -> None:
@@ -75,7 +70,7 @@ def _try(session: Session, uploads: Sequence[Upload], at: int, said: str) -> Non
         session.draft.error = error
         raise
     session.draft = None
-    _take_stated_classes(session, uploads[at])
+    _apply_roles(session, uploads[at])
 
 
 def remove_table(session: Session, stored_as: str) -> None:
@@ -110,23 +105,28 @@ def delete(session: Session, token: str) -> None:
     session.tell("That work has been deleted.")
 
 
-def _take_stated_classes(session: Session, upload: Upload) -> None:
-    said, taken = session.notice, session.analyse().work.class_columns
-    for column in (k for k, role in upload.roles.items() if role == "class" and k not in taken):
-        seeding.take_column(session, column, {})
-        session.tell(f"{said} {session.notice}")
+def _apply_roles(session: Session, upload: Upload) -> None:
+    """Use the columns that the person has said hold the classes, or the names."""
+    said, work = [session.notice], session.analyse().work
+    for column, role in upload.roles.items():
+        if role == "class" and column not in work.class_columns:
+            seeding.take_column(session, column, {})
+            said.append(session.notice)
+        elif role == "name":
+            session.do(commands.name_nodes_by, column)
+    session.tell(" ".join(said))
 
 
 def _use(session: Session, uploads: Sequence[Upload], said: str) -> None:
     """The ticks stay, and so do the seeds: under their new ids, and as their columns now are."""
     before = session.analyse()
     work = before.work
-    found = opening.read(uploads, work.features, work.by_meaning)
-    reading, renamed = opening.keep(session.stored_token(), found), _renamed(before, found.dataset)
+    found = opening.read(uploads, work)
+    reading = opening.keep(session.stored_token(), found)
+    renamed = renamed_nodes(before.dataset, found.dataset, work)
 
     def switch(work: Work) -> Change:
-        features = [column for column in found.features if column not in work.class_columns]
-        return commands.use_reading(work, reading, features, renamed, said)
+        return commands.use_reading(work, reading, found.features, renamed, said)
 
     def follow(column: str, work: Work) -> Change:
         old = {renamed.get(k, k): known for k, known in _column(before, column).items()}
@@ -140,29 +140,3 @@ def _column(analysis: Analysis, column: str) -> dict[str, Any]:
     with suppress(ts.InputError):  # it has gone, or holds no labels now
         return seeding.column_labels(analysis, column, {})
     return {}
-
-
-def _renamed(before: Analysis, dataset: Dataset) -> dict[str, str]:
-    """Old id → new, where a second table turns the node "17" into "account 17", or the reverse."""
-    old, graph, names = before.graph, dataset.graph, dataset.names("")
-    if _are_the_same_rows(before.dataset, dataset):
-        return {k: new for k, new in zip(before.names.ids, names.ids, strict=True) if k != new}
-    used = set().union(*(getattr(before.work, table) for table in NODE_TABLES))
-    lost = (used - names.position_of.keys()) & before.names.position_of.keys()
-    at = before.names.position_of
-    own_ids = {k: str(cast(Any, old.nodes[at[k]])[1]) if old.kinds else k for k in lost}
-
-    def found_with(prefix: str) -> dict[str, str]:
-        return {k: prefix + own for k, own in own_ids.items() if prefix + own in names.position_of}
-
-    prefixes = [f"{kind} " for kind in graph.kinds if kind not in old.kinds]
-    by_kind = sorted(map(found_with, prefixes if graph.kinds else [""]), key=len, reverse=True)
-    return dict(ChainMap(*by_kind))  # an id that several kinds have goes with most of the seeds
-
-
-def _are_the_same_rows(old: Dataset, new: Dataset) -> bool:
-    """Perhaps under other ids."""
-    if old.rows is None or new.rows is None:
-        return False
-    shared = [title for title in old.columns if title in new.columns]
-    return bool(shared) and all(old.columns[title] == new.columns[title] for title in shared)

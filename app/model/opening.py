@@ -21,15 +21,7 @@ from .meaning import with_meanings
 from .memo import Memo
 from .text import loose
 from .upgrade import FORMER_UPLOAD
-from .uploads import (
-    Call,
-    File,
-    Upload,
-    graph_call,
-    links_and_nodes,
-    needs_kinds,
-    relations,
-)
+from .uploads import Call, File, Upload, graph_call, links_and_nodes, needs_kinds, relations
 from .work import Reading, StoredUpload, Work
 
 _SAMPLE_SEEDS = 2  # for each class
@@ -45,13 +37,14 @@ class Read(NamedTuple):
     warnings: Sequence[str] = ()
 
 
-def read(uploads: Sequence[Upload], features: Sequence[str] = (), by_meaning: bool = False) -> Read:
-    """A table with no edges opens as rows, each joined to those most like it in `features`."""
-    found, warnings = with_warnings(_read, list(uploads), list(features), by_meaning)
+def read(uploads: Sequence[Upload], work: Work) -> Read:
+    """A table with no edges opens as rows, each joined to those most like it, as `work` says."""
+    found, warnings = with_warnings(_read, list(uploads), work)
     return found._replace(warnings=warnings)
 
 
-def _read(uploads: list[Upload], features: list[str], by_meaning: bool) -> Read:
+def _read(uploads: list[Upload], work: Work) -> Read:
+    features = work.features
     first, *others = uploads
     if others and not links_and_nodes(uploads)[0]:
         raise ts.InputError("several node tables need a table of links; remove one of them first")
@@ -68,20 +61,21 @@ def _read(uploads: list[Upload], features: list[str], by_meaning: bool) -> Read:
         except ts.NodeTableError:
             if holds or "format" in first.options:
                 raise
-    return _read_rows(replace(first, holds="nodes"), features, by_meaning)
+    return _read_rows(replace(first, holds="nodes"), work)
 
 
-def _read_rows(upload: Upload, features: list[str], by_meaning: bool) -> Read:
+def _read_rows(upload: Upload, work: Work) -> Read:
     table = upload.table().run()
     rows, classes = table.to_pandas(), table.class_columns()
-    usable = [title for title in rows.columns if upload.roles.get(title) not in ("class", "name")]
-    features = [k for k in features if k in usable] or [k for k in usable if k not in classes]
+    stated = {title for title, role in upload.roles.items() if role in ("class", "name")}
+    usable = [title for title in rows.columns if title not in {*stated, *work.class_columns}]
+    features = [k for k in work.features if k in usable] or [k for k in usable if k not in classes]
     if not features:
         raise ts.InputError(
             f"{upload.file.name} has neither edges nor columns to compare its rows by. If it holds "
             "labels, open their graph first, and then give it to “Add a labels file”"
         )
-    return Read([upload], features, joined(rows, features, by_meaning))
+    return Read([upload], features, joined(rows, features, work.by_meaning))
 
 
 def joined(rows: pd.DataFrame, features: Sequence[str], by_meaning: bool) -> Dataset:
@@ -121,7 +115,7 @@ def is_rows(work: Work) -> bool:
 
 def new_work(upload: Upload) -> str:
     """Read a file and return the token of its work. Nothing is stored if it cannot be read."""
-    found = read([upload])
+    found = read([upload], Work(upload.file.name))
     token = store.new_folder()
     settings = {"reading": keep(token, found), "features": found.features}
     store.create(token, Work(upload.file.name, settings=settings))
@@ -135,7 +129,7 @@ def keep(token: str, found: Read) -> Reading:
     uploads = []
     for upload in found.uploads:
         name, data, stored_as, _ = upload.file
-        if not stored_as:
+        if not (store.folder(token) / stored_as).is_file():
             stored_as = f"upload-{secrets.token_hex(4)}"
             (store.folder(token) / stored_as).write_bytes(data)
         options = dict(upload.options)

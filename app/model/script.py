@@ -27,6 +27,11 @@ def result_name(analysis: Analysis) -> str:
     return names.get(analysis.job, "labels")
 
 
+def file_name(analysis: Analysis, kind: str) -> str:
+    """Never "labels.csv" or "values.csv", which are likely to be the person's own files."""
+    return f"{'predicted ' * (analysis.job != 'classes')}{result_name(analysis)}.{kind}"
+
+
 def node_options(analysis: Analysis) -> dict[str, Any]:
     """The keywords that put the nodes' names in a file, and the person's own columns."""
     names = {"names": analysis.names.all} if analysis.name_column else {}
@@ -54,10 +59,10 @@ def script(session: Session) -> str:
 
 def _heading(analysis: Analysis) -> list[str]:
     work = analysis.work
-    files = [] if work.sample else [repr(upload["name"]) for upload in work.reading["uploads"]]
-    lines = [f"# Run this in the folder that holds {', '.join(dict.fromkeys(files))}."] * bool(
-        files
-    )
+    lines = []
+    if not work.sample:
+        files = dict.fromkeys(repr(upload["name"]) for upload in work.reading["uploads"])
+        lines.append(f"# Run this in the folder that holds {', '.join(files)}.")
     if _embedded(analysis):
         lines.append("# The first run downloads a sentence model.")
     if _embedded(analysis) and analysis.dataset.rows is None:
@@ -111,7 +116,7 @@ def _result(analysis: Analysis) -> list[str]:
         options |= {"seed": SEED} if choice.method.is_random else {}
         name = FUNCTIONS[analysis.job].__name__ if analysis.job in FUNCTIONS else choice.name
         call = Call(name, _GRAPH, _LABELS, **options)
-    file = f"{result_name(analysis)}.csv"
+    file = file_name(analysis, "csv")
     return [
         f"prediction = {call}",
         repr(Call("write_prediction", _Code("prediction"), file, **_looks(analysis))),
@@ -138,9 +143,8 @@ def _features(analysis: Analysis) -> dict[str, Any]:
 def _looks(analysis: Analysis) -> dict[str, Any]:
     """`export_options`, without those that change nothing in a table."""
     options, column = export_options(analysis), analysis.name_column
-    looks = (
-        {} if analysis.seeds else {k: options[k] for k in ("class_names", "hollow") if options[k]}
-    )
+    of_communities = () if analysis.seeds else ("class_names", "hollow")
+    looks = {name: options[name] for name in of_communities if options[name]}
     if _has_own_columns(analysis):
         looks["columns"] = True
     if is_rows := analysis.dataset.rows is not None:

@@ -102,15 +102,17 @@ def _pasted_table(analysis: Analysis, text: str, replace: bool, column: int | No
 
 def _by_id(analysis: Analysis, found: Mapping[Any, Any]) -> dict[str, Any]:
     """As the work keeps seeds: by the node's id as text, and with a class's name as text."""
-    kept: Any = {"classes": _name, "numbers": float}.get(
-        analysis.job, lambda k: frozenset(map(_name, k))
-    )
+    kept: Any = {"classes": _name, "numbers": float, "labels": _names}[analysis.job]
     ids = map(analysis.names.ids.__getitem__, analysis.positions(found).tolist())
     return dict(zip(ids, map(kept, found.values()), strict=True))
 
 
 def _name(label: Any) -> str:
     return tidy(str(label))
+
+
+def _names(labels: Any) -> frozenset[str]:
+    return frozenset(map(_name, labels))
 
 
 def learn_from(session: Session, columns: Sequence[str]) -> None:

@@ -36,14 +36,15 @@ def job(session: Session, analysis: Analysis) -> None:
 
 def offer(session: Session, analysis: Analysis) -> None:
     """The columns that look as if they held the first seeds."""
-    for column, filled in list(analysis.dataset.label_columns.items())[:_OFFERED]:
-        if not analysis.seeds and column not in analysis.work.class_columns:
-            with st.container(
-                horizontal=True, vertical_alignment="center", wrap=False, border=True
-            ):
-                note(f"The column “{column}” is filled for {counted(filled, 'node')}.")
-                take = partial(seeding.take_column, session, column, {})
-                button("Use as labels", take, key=column, type="primary")
+    if analysis.seeds:
+        return
+    found = analysis.dataset.label_columns(analysis.asked)
+    used = analysis.name_column, *analysis.work.class_columns
+    for column in [title for title in found if title not in used][:_OFFERED]:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True):
+            note(f"The column “{column}” is filled for {counted(found[column], 'node')}.")
+            take = partial(seeding.take_column, session, column, {})
+            button("Use as labels", take, key=column, type="primary")
 
 
 def sources(session: Session, analysis: Analysis) -> None:

@@ -21,7 +21,7 @@ def title(analysis: Analysis | None) -> None:
         noun = ("class", "classes") if analysis.job == "classes" else ("label",)
         seeds += f" in {counted(analysis.class_count, *noun)}"
     facts.append(seeds if analysis.seeds else "no seeds")
-    facts += [f"labelling “{analysis.asked.kind}”"] * (analysis.asked is not analysis.graph)
+    facts += [f"labelling “{analysis.asked.kind}”"] * (len(analysis.asked) < len(analysis.graph))
     name = tag("b", work.name + " (sample)" * work.sample, title=work.name)
     lines = tag("div", brand, name), tag("small", " · ".join(facts))
     st.html(tag("div.title", *lines), width="stretch")

@@ -124,7 +124,9 @@ def test_values_are_pasted_typed_and_taken_from_a_column():
         assert paint(session, view=view)["shading"]["title"] == title
     exported = downloaded(session, exports.result, "csv", False)
     run_script(session)
-    pd.testing.assert_frame_equal(pd.read_csv("values.csv", index_col=0), exported, atol=0.01)
+    pd.testing.assert_frame_equal(
+        pd.read_csv("predicted values.csv", index_col=0), exported, atol=0.01
+    )
     session.do(commands.choose_job, "classes")
     assert session.analyse().labels == {"n0": "low"}
 

@@ -140,6 +140,27 @@ def test_a_file_s_work_is_resumed_and_follows_the_file(here):
     assert (labels(visit()), len(first.analyse().graph)) == ({"a": "x"}, 6)
 
 
+def test_seeds_stay_with_their_rows_when_a_file_without_ids_changes(here):
+    def visit(*widths):
+        saved("rows.csv", "width,height\n" + "".join(f"{k},{k % 3}.5\n" for k in widths))
+        importing.open_path(session := Session(), here / "rows.csv")
+        return session
+
+    seeding.paste(visit(17, 4, 52, 33, 8, 61), "0,a\n2,b\n3,c")
+    analysis = visit(9, 52, 4, 17, 61, 8).analyse()
+    widths = analysis.dataset.columns["width"]
+    assert {widths[at]: name for at, name in analysis.seeds.items()} == {17: "a", 52: "b"}
+
+
+def test_rows_are_never_joined_by_a_column_that_labels_came_from():
+    session = opened(PATH)
+    table = "id,size,team\na,1.5,x\nb,2.5,x\nc,3.5,x\nd,8.5,y\ne,9.5,y\n"
+    importing.add_table(session, File("people.csv", table.encode()), "nodes")
+    seeding.take_column(session, "team", {})
+    importing.remove_table(session, session.analyse().work.reading["uploads"][0]["file"])
+    assert (list(session.analyse().graph.attributes), len(labels(session))) == (["size"], 5)
+
+
 def test_communities_are_exported_as_they_are_drawn():
     G = nx.disjoint_union_all([nx.ring_of_cliques(4, 60), *[nx.path_graph(2)] * 30])
     session = opened(nx.to_pandas_edgelist(G).to_csv(index=False))

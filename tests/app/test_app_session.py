@@ -211,7 +211,7 @@ def test_a_table_with_no_edges_opens_as_rows_and_never_learns_from_its_classes(h
     rows["species"] = [("small", "large")[v // 30] if v % 10 == 0 else None for v in range(60)]
     session = opened(rows.rename(index="r{}".format).rename_axis("id").to_csv())
     assert session.analyse().features == ["width", "height"]
-    assert session.analyse().dataset.label_columns == {"species": 6}
+    assert session.analyse().dataset.label_columns(session.analyse().asked) == {"species": 6}
     seeding.take_column(session, "species", {})
     monkeypatch.setattr(opening, "_datasets", Memo(4))  # as after a restart
     analysis = session.analyse()
