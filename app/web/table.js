@@ -69,7 +69,8 @@ class Table {
     const rowOf = (node) => rows.findIndex(({ position }) => position === node);
     this.mark(rowOf(data.selected));
     if (this.at < 0) this.at = rowOf(data.cursor);
-    if (isNew) this.body.children[this.at]?.scrollIntoView({ block: "nearest" });
+    if (!isNew) return;
+    this.body.children[this.at]?.scrollIntoView({ block: "nearest" });
     this.scrolled = this.scroller.scrollTop;
   }
 

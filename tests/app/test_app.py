@@ -126,7 +126,7 @@ def test_attributes_are_shown_and_learnt_from(person, club):
     person.upload("Open your graph", club)
     person.upload("Add a node table", "people.csv")
     person.press("age")
-    person.paste("person-0,a\nperson-30,b")
+    person.paste("person 0,a\nperson 30,b")
     person.go("Node")
     person.type("Search for a node", "person 7")
     assert person.selected.startswith("Person-7")
@@ -171,7 +171,7 @@ def test_several_tables_and_then_a_number_and_several_labels(person, here):
     person.press("several labels")
     person.select("Label shown", "b")
     assert "Probability of “b”" in person.text
-    person.go("Check")
+    person.go("Check", "One label")
     person.keys("ArrowDown", "1", "2", "1")
     assert person.stored()["label_sets"][person.selected] == ["2"]
 
