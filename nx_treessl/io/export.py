@@ -1,5 +1,6 @@
 """Write results, labels and lists for the next tool."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -27,6 +28,7 @@ from .table_writers import TABLE_FORMATS, as_column, write_arrow
 PREDICTION_FORMATS = (*TABLE_FORMATS, *GRAPH_FORMATS)
 
 _DECIMALS = 6
+_SEPARATOR = re.compile("[;|,]")
 
 
 def write_prediction(
@@ -211,7 +213,7 @@ def write_labels(
     format : str, optional
         csv, tsv, xlsx or parquet, with the columns ``node`` and ``class``, which is ``value`` if
         some number is not whole. The default is the file's extension. If a class reads like a gap,
-        as NA does, a column ``seed`` is added, which tells the reader that it is none.
+        as NA does, or like a list, a column ``seed`` tells the reader that the text is exact.
 
     Returns
     -------
@@ -231,12 +233,13 @@ def write_labels(
     nodes, cells = as_distinct_text(list(given), "nodes"), list(given.values())
     if all(isinstance(cell, float | int) for cell in cells) and any(cell % 1 for cell in cells):
         return write_columns({"node": nodes, "value": cells}, path, format, overwrite)
-    if cells and all(isinstance(cell, set | frozenset | list) for cell in cells):
+    if are_sets := all(isinstance(cell, set | frozenset | list) for cell in cells):
         sets = [sorted(cell, key=str) or ["[]"] for cell in cells]
         nodes = [node for node, own in zip(nodes, sets, strict=True) for _ in own]
         cells = [label for own in sets for label in own]
     columns: Columns = {"node": nodes, "class": list(map(str, cells))}
-    if may_read_as_gap(as_distinct_text(list(set(cells)), "classes")):
+    classes = as_distinct_text(list(set(cells)), "classes")
+    if may_read_as_gap(classes) or (are_sets and any(map(_SEPARATOR.search, classes))):
         columns["seed"] = np.ones(len(nodes), bool)
     return write_columns(columns, path, format, overwrite)
 
