@@ -51,10 +51,10 @@ def from_tables(
     --------
     >>> import pandas as pd
     >>> logins = pd.DataFrame({"account": [1, 2, 3, 4], "device": ["a", "a", "b", "b"]})
-    >>> payments = pd.DataFrame({"account": [1, 2, 3], "merchant": [1, 1, 1]})
+    >>> payments = pd.DataFrame({"account": [1, 2, 4], "merchant": [1, 1, 2]})
     >>> G = ts.from_tables({"used": logins, "paid": payments})
     >>> G.kinds
-    {'account': 4, 'device': 2, 'merchant': 1}
+    {'account': 4, 'device': 2, 'merchant': 2}
     >>> ts.classify(G, {1: "bad", 4: "good"}, seed=0).to_dict()
     {1: 'bad', 2: 'bad', 3: 'good', 4: 'good'}
     """

@@ -45,6 +45,10 @@ def save_graph(G: Any, path: File, *, weight: Hashable = "weight", overwrite: bo
     overwrite : bool
         Replace the file even if this process has read it.
 
+    See Also
+    --------
+    read_graph : Opens it.
+
     Examples
     --------
     >>> ts.save_graph(nx.karate_club_graph(), "karate.treessl")
