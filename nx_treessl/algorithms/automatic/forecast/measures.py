@@ -37,16 +37,17 @@ def measure(
     suggested = logistic(_STEEPNESS * (merit - _SUGGESTED_MERIT))
     untested = 1 / (1 + n_tested / _EVEN_TESTED)
     tested, singles = 1 - untested, np.count_nonzero(counts == 1) / n_labels
+    novelty = min(singles + untested / n_labels, 1)
     balanced = (np.count_nonzero(counts == counts.max()) - 1) / (n_classes - 1)
     confidence = _log_odds(_chances(logits, shares).max(axis=0).mean())
     wide = context.has_features - context.narrow_features
     of_unseen = {
         "constant": 1.0,
         "one for each class": balanced * (1 - suggested),
-        "suggested": suggested,
         "random": shares.picked_at_random,
         "gap": np.log(gap + 0.05),
-        "classes": np.log(n_classes),
+        "stability": context.stability,
+        "nodes per label": context.nodes_per_label,
         "many neighbours": context.many_neighbours,
     }
     while_untested = {
@@ -57,24 +58,24 @@ def measure(
         "stability": context.stability * (1 - context.narrow_features),
         "links alone": 1 - context.has_features,
         "features follow links": context.features_follow_links * wide,
-        "suggested": suggested,
         "suggested, each new": suggested * singles * np.log(n_classes),
-        "suggested, each new, with gaps": suggested * singles * gap,
         "near seeds agree": (agreement - 1 / n_classes) * 4 * tested,
     }
     partly_tested = {
         "partly tested": 1.0,
         "partly tested, a table": context.narrow_features,
+        "partly tested, links alone": 1 - context.has_features,
+        "partly tested, remote": context.seeds_are_remote,
         "partly tested, random": shares.picked_at_random,
     }
     of_accuracy = {
         **{name: untested * value for name, value in while_untested.items()},
-        **{name: tested * untested**0.5 * value for name, value in partly_tested.items()},
+        **{name: 4 * tested * untested * value for name, value in partly_tested.items()},
+        "novelty": novelty,  # nodes of other classes lower the confidence, but are not counted here
         "none tested": float(not n_tested),
         "surprise": _surprise(problem, hidden_logits, shares),
     }
     of_spread = {"untested": untested**2, "suggested": suggested * untested**0.5}
-    novelty = min(singles + untested / n_labels, 1)
     return Measures(novelty, of_unseen, confidence, of_accuracy, of_spread)
 
 
