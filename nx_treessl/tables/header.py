@@ -20,6 +20,8 @@ Find = Callable[[str], Any]  # the node that a cell may name, or None
 HEAD_ROWS = 200  # that are searched for the start, and compared with the first
 MOST_COMPARED = 24  # leading columns of a wide table
 _MOST_TITLES = 30
+_MOST_DETAILS = 4  # lines such as "Exported by,Ann" that are as wide as the table below them
+_PLAINEST = {"source", "target"}, {"node", "class"}
 
 
 def filled(row: Row) -> int:
@@ -51,27 +53,26 @@ def find_start(head: Sequence[Row], is_spaced: bool = False) -> int:
     rows = list(body.values())
     usual = Counter(map(filled, reversed(rows[-_MOST_TITLES:]))).most_common(1)[0][0]
     are_numbered = is_spaced and all(is_number(row[0]) for row in rows[len(rows) // 2 :])
-    start = None
+    start, n_full = None, 0
     for at, row in body.items():
-        is_named = is_plain_header(row)
-        if is_named and start is None:
+        if is_plain_header(row) and start is None:
             return at
         # A data row may read like a header, so below full rows a header must stand out.
-        stands_out = at - 1 not in body or len(row) > len(head[at - 1])
-        is_plainest = {"source", "target"} <= (words := set(map(plain, row))) or {
-            "node",
-            "class",
-        } <= words
-        if at < _MOST_TITLES and (is_plainest or (stands_out and (is_named or _heads_ids(row)))):
+        is_apart = (at - 1 not in body or len(row) > len(head[at - 1])) and n_full < _MOST_DETAILS
+        is_plainest = any(names <= set(map(plain, row)) for names in _PLAINEST)
+        if at < _MOST_TITLES and (is_plainest or (is_apart and _looks_like_header(row))):
             return at
+        n_full += filled(row) == usual and not row[0].rstrip().endswith(":")
         is_remark = row[0].lstrip()[:1] in ("#", "%") and (are_numbered or filled(row) < usual)
         if start is None and not is_remark and not _is_title(head, at, usual):
             start = at
     return min(body) if start is None else start
 
 
-def _heads_ids(row: Row) -> bool:
-    return filled(row) > 1 and names_nodes(row) and not row[0].rstrip().endswith(":")
+def _looks_like_header(row: Row) -> bool:
+    has_words = filled(row) > 1 and not any(map(is_number, row[:2]))
+    is_detail = row[0].rstrip().endswith(":")  # such as "Name:,Ann"
+    return has_words and not is_detail and (is_plain_header(row) or names_nodes(row))
 
 
 def _is_title(head: Sequence[Row], at: int, usual: int) -> bool:
@@ -142,6 +143,8 @@ def _is_header(below: Grid, find: Find | None) -> bool | None:
         return False
     if _recurs(cells, columns):
         return False
+    if len(cells) == 1 and len(cells[0].split()) > 2 and " " in "".join(columns[0].cells):
+        return False  # one more title
     if _word_above_numbers(cells, columns):
         return True
     shapes = {_shape(cell) for column in columns[:2] for cell in column.cells[:HEAD_ROWS]}

@@ -44,7 +44,7 @@ def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabel
         columns = columns or [
             only_column(possible_classes(grid, graph, ids), "labels", "class_column")
         ]
-        sets = sets_in(grid, columns, found.n_matched > np.count_nonzero(found.rows >= 0))
+        sets = sets_in(grid, columns, found.n_matched > int(np.sum(found.rows >= 0)))
     rows = list(zip(found.nodes.tolist(), sets, strict=True))
     merged = united([row for row in rows if row[1] is not None])
     labels = by_node(

@@ -163,7 +163,7 @@ def _lists_nodes(column: Column, grid: Grid, graph: PreparedGraph) -> bool:
         return False
     are_nodes = finder_of(graph).find_all(column.cells) >= 0
     is_some = len(grid) < len(graph) or column.numbers == list(range(len(grid)))
-    return is_some and 2 * np.count_nonzero(are_nodes) > len(are_nodes)
+    return is_some and 2 * int(are_nodes.sum()) > len(are_nodes)
 
 
 def to_frame(grid: Grid, keys: list[Hashable], ids: Column | None) -> Any:

@@ -33,6 +33,11 @@ def test_a_blank_row_shifts_no_row_number(blank):
     assert table.to_pandas().index.tolist() == [0, 2, 3]
 
 
+def test_a_later_row_that_reads_like_a_header_loses_no_rows():
+    words = "word,gloss / a,x / b,y / c,z / d,w /  / key,name / e,v"
+    assert len(ts.read_table(file(words))) == 6
+
+
 FRAME = pd.DataFrame({"id": [2**60 + 1, 5, 6], "size": [1.5, 2, 3], "class": [1, None, 2]})
 
 
@@ -68,10 +73,11 @@ TITLES = ["The rise of cheap solar power", "Why bees dance", "A short history of
         pd.Series(TITLES),
         pl.Series(TITLES),
         "\n".join(["title", *TITLES]).encode(),
+        "\n".join(TITLES).encode(),
         pd.DataFrame({"title": TITLES}).to_csv(index=False).encode(),
         workbook(Sheet=[["title"], *([title] for title in TITLES)]),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_texts_are_one_column(source):
     assert ts.read_table(source).iloc[:, 0].to_dict() == dict(enumerate(TITLES))

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable
 from itertools import combinations, product
 
-from ...runtime.errors import Choice, InputError, NodeTableError, Option, Part, ask
+from ...runtime.errors import InputError, Option
 from ..column import MANY_ROWS, Column
 from ..grid import Grid
-from ..header import MOST_COMPARED
-from ..names import ENDS, IDS, NAMES
+from ..names import IDS, NAMES
+from .candidates import (
+    MOST_CHOICES,
+    NARROW,
+    check_both_filled,
+    looks_like_ids,
+    not_edges,
+    relation_columns,
+    usable_columns,
+    which_ends,
+)
 from .pair import Pair
-
-_END_WORDS = frozenset(word for pair in ENDS for word in pair)
-_NARROW = 4  # columns that could be ids; among more, two may look like ends by chance
-_MOST_CHOICES = 10
-_MOST_RATINGS = 10  # different values
-_NAME_THE_ENDS = ("name the ends with ", Option("source"), " and ", Option("target"))
 
 
 def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
@@ -31,67 +34,39 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
     if len(given) == 2:
         return Pair(grid, given[0], given[1], in_this_order=True)
     if source and target and not grid.having("end"):
+        # With just these names no cell need be read, unless they may be a lead's source and class.
         plain = Pair(grid, source[0], target[0])
         if given or len(grid.names) <= 3 or not plain.are_categories:
             return plain
-    usable = _usable(grid)
+    usable = usable_columns(grid)
     both: Iterable[tuple[Column, Column]] = combinations(usable, 2)
     if given:
         both = product(usable, given) if grid.having("target") else product(given, usable)
     pairs = [Pair(grid, first, second, in_this_order=bool(given)) for first, second in both]
-    _check_both_filled(grid)
+    check_both_filled(grid)
     partners = [p for p in pairs if given and p.is_named and p.stems[0] == p.stems[1]]
     is_sure = surely_edges or bool(given)
     readings = partners or _readings(pairs, usable) or _by_position(grid, pairs, is_sure)
     if not is_sure and any(c.names_classes and "" in c.cells and c.values for c in grid.free):
+        # Classes that are known for some rows make it a table of nodes.
         readings = [pair for pair in readings if pair.stem_names_ids and not _has_key(pair, usable)]
     if len(readings) == 1:
         (pair,) = readings
         if is_sure or pair.is_named or len(relation_columns(grid)) < 3 or pair.is_one_kind:
             return pair
-        readings = pairs
+        readings = pairs  # two of several kinds of id, whose numbers only happen to overlap
     if readings or (is_sure and pairs):
-        raise _question(grid, readings or pairs)
-    raise _not_edges(grid, usable, pairs)
+        raise which_ends(grid, readings or pairs)
+    raise not_edges(grid, usable, pairs)
 
 
 def shows_edges(grid: Grid) -> bool:
     """Whether the table is surely more than notes that happen to have two columns."""
-    usable = _usable(grid)
+    usable = usable_columns(grid)
     pairs = [Pair(grid, *ends) for ends in combinations(usable, 2)]
     return any(
         p.is_linked or not (p.may_be_span and p.are_numbers) for p in _readings(pairs, usable)
     )
-
-
-def relation_columns(grid: Grid) -> list[Column]:
-    """The columns of ids in a table such as "account,device,card", which is several relations."""
-    columns = [c for c in _usable(grid) if c.could_hold_ids and not c.is_moment]
-    repeated = [column for column in columns if not column.is_key]
-    columns = repeated if len(repeated) > 2 else columns
-    varied = [c for c in columns if _looks_like_ids(c) or len(c.values) > _MOST_RATINGS]
-    # Whole numbers after three columns of ids are amounts.
-    likely = list(filter(_looks_like_ids, varied))
-    return [c for c in varied if len(likely) < 3 or c.at <= likely[-1].at or c.content == "text"]
-
-
-def _looks_like_ids(column: Column) -> bool:
-    return column.names_ids or (column.content == "text" and not column.has_few_values)
-
-
-def _usable(grid: Grid) -> list[Column]:
-    """The columns that could name nodes."""
-
-    def is_usable(column: Column) -> bool:
-        if form := grid.stated.formats.get(column.at):
-            return form.startswith(("id", "category", "list"))
-        is_flag = column.values <= {"0", "1"} and column.has_few_values
-        is_other = (is_flag or column.is_unnamed) and len(grid.names) > 2
-        is_name = column.could_hold_ids or column.content == "prose"
-        return is_name and not is_other and column.words != ("weight",)
-
-    compared = [c for c in grid.free if c.at < MOST_COMPARED or _END_WORDS.intersection(c.words)]
-    return list(filter(is_usable, compared[: 2 * MOST_COMPARED]))
 
 
 def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
@@ -110,15 +85,15 @@ def _readings(pairs: list[Pair], usable: list[Column]) -> list[Pair]:
     readings = named + [pair for pair in others if pair.is_firm or not has_firm]
     of_ids = {column for pair in readings if pair.names_ids for column in pair.both}
     preferences: list[Callable[[Pair], bool]] = [
-        lambda pair: not pair.is_period,
-        lambda pair: not pair.is_often_equal,
+        lambda pair: not pair.is_period,  # start and end years
+        lambda pair: not pair.is_often_equal,  # two scores, or two countries
         lambda pair: not any(other.determines(pair) for other in readings),
         lambda pair: pair.names_ids or of_ids.isdisjoint(pair.both),
-        lambda pair: pair.is_hierarchy and "" in pair.target.cells,
+        lambda pair: pair.is_hierarchy and "" in pair.target.cells,  # parents, and roots
         lambda pair: pair.is_named or not (pair.source.is_key and pair.source.counts_rows),
     ]
     for is_better in preferences:
-        if 1 < len(readings) <= _MOST_CHOICES:
+        if 1 < len(readings) <= MOST_CHOICES:
             readings = list(filter(is_better, readings)) or readings
     return readings
 
@@ -131,19 +106,19 @@ def _fits_its_names(pair: Pair, usable: list[Column]) -> bool:
     """In a table of nodes, names such as start and end, or score1 and score2, are attributes."""
     has_key = _has_key(pair, usable)
     if pair.is_period:
-        return not has_key and len(usable) < _NARROW
+        return not has_key and len(usable) < NARROW
     if pair.are_categories and not pair.shared and len(pair.grid.names) > 3:
         return False
     if not pair.is_twins:
-        return (
-            not has_key or bool(pair.shared) or (pair.stem_names_ids and pair.target.could_hold_ids)
-        )
-    if pair.stem_names_ids or (pair.stems[0] and not has_key and len(usable) <= _NARROW):
+        are_ids = pair.stem_names_ids and pair.target.could_hold_ids
+        return not has_key or are_ids or bool(pair.shared)
+    if pair.stem_names_ids or (pair.stems[0] and not has_key and len(usable) <= NARROW):
         return True
-    return pair.is_linked and (not has_key or all(map(_looks_like_ids, pair.both)))
+    return pair.is_linked and (not has_key or all(map(looks_like_ids, pair.both)))
 
 
 def _fits_its_cells(pair: Pair, usable: list[Column], named: list[Pair]) -> bool:
+    """Whether columns with no conventional names refer to each other, or draw on the same ids."""
     if any(column.is_moment or column.names_classes for column in pair.both):
         return False
     is_keyed = any(column.is_key for column in pair.both)
@@ -151,13 +126,13 @@ def _fits_its_cells(pair: Pair, usable: list[Column], named: list[Pair]) -> bool
         return True
     if pair.has_reference and (pair.shared or not is_keyed or pair.grid.is_sampled):
         return pair.names_ids or pair.is_linked or pair.is_hierarchy
-    are_finer = all(map(_looks_like_ids, pair.both))
+    are_finer = all(map(looks_like_ids, pair.both))
     if any(pair.determines(other) or (are_finer and other.is_often_equal) for other in named):
         return True
     if any(column.is_key for column in usable):  # then the rows may be nodes
         return pair.is_linked and (not pair.are_numbers if is_keyed else pair.names_ids)
     leads = set(pair.both) == set([column for column in usable if not column.is_moment][:2])
-    stands_out = len(usable) <= 2 * _NARROW and (leads or not pair.are_numbers)
+    stands_out = len(usable) <= 2 * NARROW and (leads or not pair.are_numbers)
     return pair.names_ids or (pair.is_linked and stands_out)
 
 
@@ -190,7 +165,7 @@ def _are_attributes(pair: Pair, rest: list[Column]) -> bool:
     """Whether two leading columns are rather a node and its class, or two of its attributes."""
     source, target = pair.both
     is_wide = len(pair.grid.names) > 2
-    if len(rest) > _NARROW - 2 or "prose" in (source.content, target.content):
+    if len(rest) > NARROW - 2 or "prose" in (source.content, target.content):
         return True
     if pair.are_categories and is_wide and pair.has_names:
         return True
@@ -204,59 +179,3 @@ def _are_attributes(pair: Pair, rest: list[Column]) -> bool:
     has_key = any(column.is_key for column in rest) or (source.is_key and not is_tree)
     are_measures = bool(rest) and not (pair.shared or source.content == target.content == "text")
     return has_key or are_measures or source.names_classes or target.names_classes
-
-
-def _check_both_filled(grid: Grid) -> None:
-    named = [c for c in grid.free if len(c.words) == 1 and c.words[0] in _END_WORDS]
-    for pair in (Pair(grid, *ends) for ends in combinations(named, 2)):
-        empty = [column for column in pair.both if not column.values]
-        if pair.is_named and not pair.may_be_span and len(empty) == 1:
-            raise InputError(f"its column {empty[0]} is empty, so no edge has two ends")
-
-
-def _question(grid: Grid, pairs: list[Pair]) -> InputError:
-    def unlikeliness(pair: Pair) -> tuple[int, int]:
-        flaws = (
-            c.is_moment + c.has_few_values + c.is_key + (c.content == "prose") for c in pair.both
-        )
-        return sum(flaws) - pair.is_firm - pair.is_named, -sum(c.names_ids for c in pair.both)
-
-    pairs = sorted(pairs, key=unlikeliness)[:_MOST_CHOICES]
-    choices = [Choice(str(p), {"source": p.source.title, "target": p.target.title}) for p in pairs]
-    advice: tuple[Part, ...] = _NAME_THE_ENDS
-    if len(relations := relation_columns(grid)) > 2 and not (
-        pairs[0].is_named or grid.stated.roles
-    ):
-        first, *others = map(str, relations)
-        roles = {"columns": {column.title: "end" for column in relations}}
-        several = Choice(f"{first} to each of {' and '.join(others)}", roles)
-        choices.insert(pairs[0].is_firm or not all(map(_looks_like_ids, relations)), several)
-        advice += ((", or for several relations give each the role 'end' in ", Option("columns")),)
-    return ask("its edges could join", choices, *advice)
-
-
-def _not_edges(grid: Grid, usable: list[Column], pairs: list[Pair]) -> InputError:
-    """The error for a table in which no pair fits. It says so if the rows are plainly nodes."""
-    if len(usable) == 1 and usable[0].words == ("source",):
-        return InputError("there is a source column but no target; name it with ", Option("target"))
-    repeated = [c for c in usable if c.could_hold_ids and not (c.is_key or c.is_moment)]
-    is_labels = len(usable) == 2 and (usable[0].is_unique or usable[1].names_classes)
-    if is_labels or any(column.is_key for column in usable):
-        what, leading = "labels or a table of nodes", set(repeated[:2])
-        is_sure = grid.has_header and sum(column.names_ids for column in repeated) < 2
-        is_sure &= not any(
-            p.is_firm and set(p.both) == leading and not p.target.has_few_values for p in pairs
-        )
-    else:
-        what, n_ids = "a table of measurements", sum(map(_looks_like_ids, repeated))
-        is_narrow = len(grid.names) <= _NARROW and not all(c.has_few_values for c in repeated)
-        is_sure = len(repeated) < 2 or (n_ids < 2 and not is_narrow)
-    is_sure |= any(column.names_classes and "" in column.cells for column in usable)
-    question = _question(grid, pairs) if pairs else InputError()
-    if pairs and not (is_sure or is_labels):
-        return question
-    return (NodeTableError if is_sure else InputError)(
-        f"it looks like {what}, with a row for each node; if its rows are edges, ",
-        *_NAME_THE_ENDS,
-        choices=question.choices,
-    )

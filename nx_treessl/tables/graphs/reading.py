@@ -18,8 +18,9 @@ from ..origin import Purpose
 from ..sources.delimited import ONE_COLUMN, read_ragged
 from ..table import Table
 from .adjacency import check_not_adjacency_list, read_adjacency_list
+from .candidates import relation_columns
 from .edges import ROLES, Edges, edge_columns, read_edges, read_weights
-from .ends import choose_ends, relation_columns, shows_edges
+from .ends import choose_ends, shows_edges
 from .matrix import read_matrix
 from .pair import Pair
 from .weight import choose_weight
