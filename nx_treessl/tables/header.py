@@ -143,8 +143,8 @@ def _is_header(below: Grid, find: Find | None) -> bool | None:
         return False
     if _recurs(cells, columns):
         return False
-    if len(cells) == 1 and len(cells[0].split()) > 2 and " " in "".join(columns[0].cells):
-        return False  # one more title
+    if len(cells) == 1 and len(cells[0].split()) > 2 and " " in "".join(columns[0].cells[:1]):
+        return False  # one of a list of titles
     if _word_above_numbers(cells, columns):
         return True
     shapes = {_shape(cell) for column in columns[:2] for cell in column.cells[:HEAD_ROWS]}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from ..graph import PreparedGraph
 from ..runtime.errors import AbsentNodesWarning, InputError, Option
 from . import is_instance, is_table
-from .classes import FileLabels
+from .classes import FOR_SEVERAL, FileLabels
 from .grid import Grid
 from .header import HEAD_ROWS
 from .join import NodeFinder, finder_of, first_few
@@ -41,6 +41,12 @@ def read_known(
         source, options = _as_frame(source), options._replace(columns=roles)
     table, finder = opened(source, options), finder_of(graph)
     with table.errors():
+        if (
+            target == "classes"
+            and table.origin.kind == "csv"
+            and table.origin.file.suffix == ".gmt"
+        ):
+            raise InputError("each node takes one class, but GMT gives it several", *FOR_SEVERAL)
         is_gmt = target == "sets" and _is_gmt(table, finder, layout)
         if is_gmt:
             known = read_sets(gmt_pairs(table.origin.file.text, table.options), graph, "pairs")

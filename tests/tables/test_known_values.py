@@ -97,6 +97,8 @@ def test_gene_sets_name_many_absent_genes(here):
     (here / "sets.gmt").write_text("A, late\tna\t1\t77\t78\n")
     with pytest.warns(ts.AbsentNodesWarning, match="left out 2"):
         assert ts.read_label_sets("sets.gmt", NINE) == {1: {"A, late"}}
+    with pytest.raises(ts.InputError, match="use classify_multilabel"):
+        ts.read_labels("sets.gmt", NINE)
 
 
 def test_what_is_in_memory_is_parsed_and_not_matched():
