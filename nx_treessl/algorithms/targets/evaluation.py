@@ -201,12 +201,12 @@ def evaluate_label_sets(
         in_sets[hidden] = chances[hidden] >= model.link.threshold
     truth, in_sets = truth[:, testable], in_sets[:, testable]
     precisions = np.array(list(map(average_precision, chances[:, testable].T, truth.T)))
-    right, shares = np.count_nonzero(truth & in_sets), truth.mean(axis=0)
+    right, shares = int(np.count_nonzero(truth & in_sets)), truth.mean(axis=0)
     return MultilabelEvaluation(
         mean_average_precision=float(precisions.mean()),
         chance=float(shares.mean()),
-        precision=right / max(np.count_nonzero(in_sets), 1),
-        recall=right / np.count_nonzero(truth),
+        precision=right / max(int(np.count_nonzero(in_sets)), 1),
+        recall=right / int(np.count_nonzero(truth)),
         tested=len(truth),
         folds=int(fold.max()) + 1,
         untested=tuple(known.labels[at] for at in np.flatnonzero(~testable)),

@@ -79,7 +79,7 @@ def as_sets(members: sp.csr_array, labels: tuple[Hashable, ...]) -> list[frozens
     return [frozenset(items[start:stop]) for start, stop in pairwise(ends)]
 
 
-def read_values(graph: PreparedGraph, values: Any) -> dict[Hashable, Any]:
+def read_values(graph: PreparedGraph, values: Any, /) -> dict[Hashable, Any]:
     """Any `values` argument as node → number, with None for those that it says are unknown."""
     values = from_tensor(values)
     if isinstance(values, np.ndarray | list) and not any(isinstance(v, tuple) for v in values[:1]):
@@ -98,7 +98,7 @@ def read_values(graph: PreparedGraph, values: Any) -> dict[Hashable, Any]:
     return {node: None if is_missing(cell) else float(cell) for node, cell in cells.items()}
 
 
-def read_label_sets(graph: PreparedGraph, labels: Any) -> dict[Hashable, Any]:
+def read_label_sets(graph: PreparedGraph, labels: Any, /) -> dict[Hashable, Any]:
     """Any `labels` argument as node → frozenset, with None for those that it says are unknown."""
     cells = _by_node(graph, labels)
     if cells is None or not all(c is None or isinstance(c, _COLLECTIONS) for c in cells.values()):

@@ -78,7 +78,7 @@ def classify_multilabel(
     (True, False)
     """
     sources, arguments = read_call(G, labels, features, kind, weight, seed)
-    return MultilabelPrediction._fit(sources, read_label_sets(sources.graph, labels), arguments)  # type: ignore[no-any-return]
+    return MultilabelPrediction._fit(sources, read_label_sets(sources.graph, labels), arguments)
 
 
 class MultilabelPrediction(Result):

@@ -218,10 +218,10 @@ class Regression(Result):
         return cls(ValueModel.applied(record, sources, Values.of(sources.graph, known)))
 
     def _cells(self) -> list[Any]:
-        return self.model.intervals[0].tolist()  # type: ignore[no-any-return]
+        return self.model.intervals[0].tolist()
 
     def _notes(self, features: Any) -> dict[Hashable, str]:
-        return features.notes(*self.model.known, numeric=True)  # type: ignore[no-any-return]
+        return features.notes(*self.model.known, numeric=True)
 
     def _series(self, row: int, name: str) -> "pd.Series":
         import pandas as pd

@@ -50,7 +50,7 @@ class Result(Mapping[Hashable, Any]):
     @property
     def nodes(self) -> Sequence[Hashable]:
         """The nodes, in the graph's order."""
-        return self.graph.nodes  # type: ignore[no-any-return]
+        return self.graph.nodes
 
     @property
     def positions(self) -> np.ndarray:
@@ -60,7 +60,7 @@ class Result(Mapping[Hashable, Any]):
     @property
     def seeds(self) -> dict[Hashable, Any]:
         """What was given of each known node."""
-        return self.model.known.to_dict(self.graph)  # type: ignore[no-any-return]
+        return self.model.known.to_dict(self.graph)
 
     @property
     def method(self) -> dict[str, Any]:
@@ -97,7 +97,7 @@ class Result(Mapping[Hashable, Any]):
             return []
         with serial_blas():
             chosen = most_informative(self.model.process, np.flatnonzero(~self.is_seed), allowed, n)
-        return self.graph.names(chosen)  # type: ignore[no-any-return]
+        return self.graph.names(chosen)
 
     def with_labels(self, changes: Mapping[Any, Any]) -> Self:
         """A new result, with known nodes added, changed or removed.
@@ -154,7 +154,7 @@ class Result(Mapping[Hashable, Any]):
 
     @staticmethod
     @abstractmethod
-    def _read(graph: PreparedGraph, known: Any) -> dict[Hashable, Any]:
+    def _read(graph: PreparedGraph, known: Any, /) -> dict[Hashable, Any]:
         """By node, with None for one that is unknown."""
 
     @classmethod
@@ -170,7 +170,7 @@ class Result(Mapping[Hashable, Any]):
         """What each node maps to."""
 
     def _notes(self, features: Any) -> dict[Hashable, str]:
-        return features.report  # type: ignore[no-any-return]
+        return features.report
 
     def _table(self, columns: dict[str, Any]) -> "pd.DataFrame":
         """These columns by node, then ``seed``, and ``label`` if the nodes have display names."""

@@ -25,7 +25,7 @@ def most_informative(
     # The jitter settles ties, which rounding would otherwise settle by the order of the nodes.
     chances, chosen = allowed[pool] * (1 + 1e-3 * uniforms(keys[pool], seed, 6)), []
     squares = np.square(covariance) @ stands_for.astype(np.float64)
-    for _ in range(min(n, np.count_nonzero(chances))):
+    for _ in range(min(n, int(np.count_nonzero(chances)))):
         variances = np.maximum(covariance.diagonal(), 0)
         # A node stands for others only as far as it is tied to them: itself, it is one node.
         gains = (squares - (stands_for - 1) * variances**2) / (variances + noise)

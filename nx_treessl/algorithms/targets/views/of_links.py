@@ -36,10 +36,8 @@ def region(sources: Sources) -> Members:
 
 
 def circles(sources: Sources) -> Members:
-    yield (
-        "its communities",
-        sources.linear(structure.circles(sources.graph.whole)[sources.graph.rows]),
-    )
+    table = structure.circles(sources.graph.whole)[sources.graph.rows]
+    yield "its communities", sources.linear(table)
 
 
 def sides(sources: Sources) -> Members:

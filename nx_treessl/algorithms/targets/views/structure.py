@@ -76,7 +76,7 @@ def hop_coordinates(graph: PreparedGraph) -> np.ndarray | None:
         sizes = np.bincount(graph.component)[graph.component]
         first = np.lexsort((keys, -sizes))[0]
         inside = graph.component == graph.component[first]
-        nearest, columns = dijkstra(matrix, indices=first, unweighted=True), []
+        nearest, columns = dijkstra(matrix, indices=first, unweighted=True), list[np.ndarray]()
         if 2 * nearest[inside].max() <= _FAR:
             return None
         for _ in range(_PIVOTS):
