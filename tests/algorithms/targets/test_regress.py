@@ -171,6 +171,12 @@ def test_suggestions_go_to_the_groups_of_which_nothing_is_known(groups):
     assert sorted(result.suggest(10_000)) == np.flatnonzero(~result.is_seed).tolist()
 
 
+def test_a_pair_apart_draws_no_suggestion(town, prices):
+    G = town.copy()
+    G.add_edge("here", "there")
+    assert not {"here", "there"} & set(ts.regress(G, prices[:60], seed=0).suggest(10))
+
+
 def test_changed_values_give_what_a_fresh_call_does(town, prices, result):
     changed = result.with_labels({0: None, 300: prices[300]})
     fresh = ts.regress(town, prices[[*range(1, 100), 300]], features=COLUMNS, seed=0)

@@ -12,7 +12,7 @@ import scipy.linalg as la
 import scipy.sparse as sp
 
 from ....keys import mixed, signs
-from ....links import Links
+from ....links import FAINT, Links
 from ....runtime.threads import checkpoint
 
 _CELLS = 2**23  # of one working table
@@ -20,6 +20,7 @@ _MAPPED_ONCE = 50_000  # rows; a longer table is mapped a part at a time, whenev
 _LANES = 16  # columns that a walk takes for the price of one
 _FLAT = 1e-9  # a variance that is only rounding
 _JITTER = 1e-3  # keeps landmarks that are equal from making their kernel singular
+_MOST_VARIANCE = 4  # of a region's nodes under diffusion, over that of the usual node
 _PADDING = 0.3  # of the mean degree; bounds the variance of a node with few links
 
 
@@ -127,7 +128,7 @@ class Diffusion(Kernel):
     """The covariance of noise that is smoothed along `links`, as in a regularized Laplacian kernel.
 
     With H the `Links.smooth` of so many `steps`, K = S H N Hᵀ S, where N is 1 / degree and S is
-    degree to the power `hub_power`. The nodes are at `places` among those of the links, which
+    degree to the power `hub_power`, less where that would give a vast variance. The nodes are at `places` among those of the links, which
     have the `keys`.
     """
 
@@ -144,7 +145,14 @@ class Diffusion(Kernel):
         self._steps, self._alpha = steps, alpha
         self._padded = links.degrees + np.float32(_PADDING * max(links.degrees.mean(dtype="f8"), 1))
         self._scale = self._padded[places] ** np.float32(hub_power)
-        variance = self.draws(_LANES, 0).var(axis=0, dtype=np.float64).mean()
+        # Noise does not average out in a small component, whose variance would dwarf all others.
+        draws, squares = self.draws(2 * _LANES, 0), np.zeros_like(links.degrees)
+        squares[places, 0] = np.square(draws).mean(axis=1)
+        linked = squares[places][links.degrees[places] > FAINT]
+        cap = _MOST_VARIANCE * (np.median(linked) if len(linked) else 1)
+        shrinking = np.maximum(self._smooth(squares)[places] / np.float32(cap), 1) ** -0.5
+        self._scale *= shrinking
+        variance = (draws * shrinking).var(axis=0, dtype=np.float64).mean()
         self._scale *= np.float32(variance**-0.5 if variance > _FLAT**2 else 0)
 
     def gram(self, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
