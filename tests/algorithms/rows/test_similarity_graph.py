@@ -139,5 +139,5 @@ def test_a_forked_child_finishes_with_the_same_answer():
 
 def test_an_opened_table_gives_its_ids_and_not_its_classes(tmp_path):
     (tmp_path / "rows.csv").write_text("id,size,class\nu1,1.5,a\nu2,2.5,\nu3,9.5,b\n")
-    graph = ts.similarity_graph(ts.open_table(tmp_path / "rows.csv"))
+    graph = ts.similarity_graph(ts.open_table(tmp_path / "rows.csv", columns={"class": "class"}))
     assert (tuple(graph.nodes), list(graph.attributes)) == (("u1", "u2", "u3"), ["size"])
