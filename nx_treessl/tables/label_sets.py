@@ -28,6 +28,12 @@ _FLAGS = dict.fromkeys(["1", "true", "yes", "x"], 1.0) | dict.fromkeys(["0", "fa
 def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabels:
     grid.check_roles(("id", "name", "class"), "labels")
     grid = grid.only(are_rows(grid))
+    title = next((name for name in ("class", "labels", "label") if name in grid.names), None)
+    if title and {"node", "seed"} <= set(grid.names) and not grid.options.mentions():
+        # An export, whose text is exact. Only its wide form has lists.
+        roles = {"node": "id", title: ("class", "list:;" if title == "labels" else "category")}
+        missing = grid.options.missing or ""
+        grid = grid.saying(columns=roles, missing=missing, ignore_case=False, match_by="id")
     offered = grid.having("class") or grid.free
     flags = _flags(grid, offered) if layout != "pairs" and grid.has_header else {}
     named = [

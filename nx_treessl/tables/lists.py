@@ -19,9 +19,11 @@ _MANY_LISTS = 0.02  # of the names; fewer that only look like lists are titles w
 
 def split_list(cell: str, separators: str = ";|,") -> list[str]:
     """The items of "b; c" or "['b', 'c']"."""
+    if not separators:
+        return [cell] * (cell != "[]")
     if cell[:1] + cell[-1:] in ("[]", "{}"):
         return [item.strip("'\"") for item in split_list(cell[1:-1], separators + ",")]
-    items = re.split(f"[{re.escape(separators)}]", cell) if separators else [cell]
+    items = re.split(f"[{re.escape(separators)}]", cell)
     return [item.strip() for item in items if item.strip()]
 
 

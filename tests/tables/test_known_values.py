@@ -93,6 +93,13 @@ def test_no_labels_is_not_unknown_and_a_comma_in_pairs_is_part_of_the_label():
     assert found == {1: {"repair, late", "growth"}}
 
 
+def test_an_export_reads_back_exactly():
+    sets, stream = {1: {"a", "b;c", "NA", "[A]"}, 2: set()}, io.BytesIO()
+    ts.write_labels(sets, stream, format="csv")
+    assert ts.read_label_sets(stream.getvalue(), NINE) == sets
+    assert ts.read_label_sets(file("node,labels,seed,label / 1,a;b,1,Ann"), NINE) == {1: {"a", "b"}}
+
+
 def test_gene_sets_name_many_absent_genes(here):
     (here / "sets.gmt").write_text("A, late\tna\t1\t77\t78\n")
     with pytest.warns(ts.AbsentNodesWarning, match="left out 2"):
