@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..graph import PreparedGraph
-from ..runtime.errors import InputError
+from ..runtime.errors import Choice, InputError, Option, ask
 from .classes import FileLabels, tidy_classes
 from .column import Column
 from .formats.arrays import Distinct, as_array
@@ -31,6 +31,11 @@ def read_sets(grid: Grid, graph: PreparedGraph, layout: str | None) -> FileLabel
     title = next((name for name in ("class", "labels", "label") if name in grid.names), None)
     if title and {"node", "seed"} <= set(grid.names) and not grid.options.mentions():
         # An export, whose text is exact. Only its wide form has lists.
+        cells = "".join(grid.cells(grid.names.index(title))) if title == "labels" else ""
+        if ";" in cells and "|" in cells:
+            choices = [Choice(repr(m), {"columns": {title: ("class", f"list:{m}")}}) for m in ";|"]
+            advice = "give that column the format 'list:;' or 'list:|' in ", Option("columns")
+            raise ask("its labels could be parted by", choices, *advice)
         roles = {"node": "id", title: ("class", "list:;" if title == "labels" else "category")}
         missing = grid.options.missing or ""
         grid = grid.saying(columns=roles, missing=missing, ignore_case=False, match_by="id")

@@ -98,6 +98,8 @@ def test_an_export_reads_back_exactly():
     ts.write_labels(sets, stream, format="csv")
     assert ts.read_label_sets(stream.getvalue(), NINE) == sets
     assert ts.read_label_sets(file("node,labels,seed,label / 1,a;b,1,Ann"), NINE) == {1: {"a", "b"}}
+    with pytest.raises(ts.InputError, match="could be parted by"):
+        ts.read_label_sets(file("node,labels,seed / 1,a;b|c,1"), NINE)
 
 
 def test_gene_sets_name_many_absent_genes(here):
