@@ -126,6 +126,7 @@ def test_an_export_takes_the_looks_of_a_drawing(of_people):
     looks = {"names": list("XYZ"), "colours": {"a": "#010203"}, "class_names": {"a": "A"}}
     looks["hollow"] = ["2"]
     assert lines(ts.write_prediction, of_people, **looks)[2:] == ["1,A,1,true,Y", "2,,,true,Z"]
+    assert lines(ts.write_prediction, of_people, scores=True, **looks)[0].endswith("label,score_A")
     G = nx.read_graphml(written(ts.write_prediction, of_people, "graphml", **looks))
     assert {"class": "A", "label": "X", "color": "#010203"}.items() <= G.nodes["0"].items()
     assert not {"class", "confidence"} & G.nodes["2"].keys()

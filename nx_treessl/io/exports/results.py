@@ -24,9 +24,11 @@ class Looks(NamedTuple):
 
 def result_columns(result: Any, scores: bool, looks: Looks) -> Columns:
     """A cell for each of the result's nodes. NaN and None are blanks."""
+    hidden: Any = ()  # the classes whose nodes are all hollow
     if isinstance(result, Prediction):
         index, titles = class_index(result, looks), _titles(result.classes, looks)
         is_hollow = index != result.class_index
+        hidden = set(np.setdiff1d(result.class_index, index).tolist())
         columns = {
             "class": np.array([*titles, None], object)[index].tolist(),
             "confidence": np.where(is_hollow, np.nan, result.outcome.confidence),
@@ -45,7 +47,8 @@ def result_columns(result: Any, scores: bool, looks: Looks) -> Columns:
         )
     columns["seed"] = result.is_seed
     if scores:  # the prefix keeps a class called "seed" from taking another column's name
-        columns |= zip((f"score_{title}" for title in titles), result.scores.T, strict=True)
+        shown = ((k, title) for k, title in enumerate(titles) if k not in hidden)
+        columns |= {f"score_{title}": result.scores[:, k] for k, title in shown}
     return columns
 
 
