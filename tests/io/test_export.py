@@ -150,7 +150,6 @@ def test_several_labels_wide_and_long():
     long = pd.read_csv(written(ts.write_prediction, result, long=True))
     assert set(zip(long.node, long.label, strict=True)) == {(v, k) for v in G for k in result[v]}
     assert len(lines(ts.write_prediction, result, long=True, scores=True)) == 1 + 12 * 3
-    del sets[0]
     assert ts.read_label_sets(written(ts.write_labels, sets), G) == sets
 
 
