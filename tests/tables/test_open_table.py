@@ -155,6 +155,7 @@ EDGES = "source,target,n / a,b,1"
         (lambda: read(EDGES, node_column="id"), "no table of nodes"),
         (lambda: read(GML, source="a"), "source= does not apply"),
         (lambda: read(GML, missing="NA"), "missing= does not apply"),
+        (lambda: ts.read_graph(FRAME, ignore_case=True), "ignore_case= does not apply"),
         (lambda: read(GML, header=False), "header= does not apply"),
         (lambda: read("a b c", format="adjacency", weight=3), "weight= does not apply"),
         (lambda: read(EDGES, columns={"n": "class"}), "no use in a table of edges"),

@@ -50,6 +50,8 @@ def graph_edges(table: Table) -> Edges:
             )
             return _adjacency_list(table)
         frame = table.origin.frame if table.origin.kind == "frame" else None
+        if frame is not None and options.ignore_case:
+            options.refuse(["ignore_case"], "the ids in a DataFrame are taken as they are")
         if frame is not None and len(frame) > 3 and frame.index.equals(frame.columns):
             raise InputError("it is a square matrix; convert it with nx.from_pandas_adjacency")
         if matrix := read_matrix(table.all_rows()):
