@@ -130,6 +130,21 @@ def misleading_copies(graph, rng):
         yield variant, linked._replace(classes=classes[order], features=words[order])
 
 
+def curved_clusters(rng):
+    """Triples of a name, rows and classes that the links can follow and no straight cut can."""
+    for number in range(2):
+        n, noise = int(rng.choice([500, 1200])), rng.uniform(0.03, 0.09)
+        turn, classes = rng.uniform(0.3, 1, n), rng.integers(2 + number, size=n)
+        angles = 2 * np.pi * (turn + classes / (2 + number))
+        arms = 2 * turn[:, None] * np.c_[np.cos(angles), np.sin(angles)]
+        yield f"spirals-{number}", arms + rng.normal(0, noise, (n, 2)), classes
+        shells = rng.normal(size=(n, 2 + number))
+        shells *= ((1 + classes) / np.linalg.norm(shells, axis=1))[:, None]
+        yield f"shells-{number}", shells + rng.normal(0, 2 * noise, shells.shape), classes
+        roll, place = datasets.make_swiss_roll(n, noise=5 * noise, random_state=number)
+        yield f"roll-{number}", roll, np.digitize(place, np.linspace(4.7, 14.2, 4 + number)[1:-1])
+
+
 def rows(name, table, classes):
     """With the prepared graph in place of a matrix, since it tells that it was made from rows."""
     return Labelled(name, ts.similarity_graph(table), classes, features=table)
@@ -154,6 +169,8 @@ def training_graphs(folder, attributed):
             yield rows(graph.name, graph.features, graph.classes), "generated rows", 0.5
         elif not graph.directed:
             yield graph._replace(features=measures(graph.classes, rng)), "generated measures", 0.1
+    for name, table, classes in curved_clusters(np.random.default_rng(0)):
+        yield rows(name, table, classes), "generated curves", 0.3
     for name, table, classes in business_tables(20):
         yield rows(name, table, classes), "generated table", 0.5
     for graph in threshold_graphs(12):

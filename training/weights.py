@@ -25,13 +25,14 @@ ACCURACY_WEIGHT = 2  # against the log-loss
 LEAST_SPREAD = 0.02
 LEAST_CHANCE = 3e-3  # so that a node that is hopelessly wrong pulls no further
 SHARPNESS = 8  # of the smooth stand-in for the accuracy
+WEIGHT_MEASURES = "constant", "many_neighbours", "narrow_features", "is_similarity_graph"
 
 
 class Layout(NamedTuple):
     """What is fitted. Both lists of measures start with the constant."""
 
     families: tuple[str, ...]
-    weight_measures: tuple[str, ...] = Context._fields[:5]
+    weight_measures: tuple[str, ...] = WEIGHT_MEASURES
     odds_measures: tuple[str, ...] = Context._fields
 
     @classmethod
@@ -56,8 +57,9 @@ def starting_point(layout):
         if regime.name == "roles":
             slopes[row, :, 0] = [0.5 if name == "roles" else -0.15 for name in names]
             log_spread[row], log_odds[row, 0] = -1.5, -2
-        elif regime.name in ("weak", "weak features", "silent"):
-            slopes[row, :, 0], log_spread[row], log_odds[row, 0] = -0.2, -3.5, -1
+        elif regime.name == "columns":
+            slopes[row, :, 0] = [(FAMILIES[name].default or [-0.15])[0] for name in names]
+            log_odds[row, [0, layout.odds_measures.index("narrow_features")]] = -3, 3
         elif regime.name == "open":
             log_odds[row, 0] = -2
         elif "both" in regime.needs:

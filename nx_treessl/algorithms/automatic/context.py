@@ -19,7 +19,8 @@ def measure_context(trial: Trial, sample: np.ndarray, stability: float) -> Conte
     graph, features, clustering = inputs.graph, inputs.features, inputs.views.clustering
     joint = features and features.joint
     neighbours = np.clip(inputs.views.n_entries / len(graph), 2, 100)
-    degrees = trial.plain.degrees[:, 0]
+    # A node of one kind is a hub by its own links, and not by how much it shares with others.
+    degrees = trial.plain.degrees[:, 0] if graph.kind is None else graph.store.row_sums()
     return Context(
         constant=1.0,
         few_labels=np.mean(counts**-0.5) - 0.4,

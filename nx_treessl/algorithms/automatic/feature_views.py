@@ -20,7 +20,6 @@ class Joint(NamedTuple):
 
     shared: Basis  # a node's own row, in the directions in which neighbours agree
     smoothed: Basis  # the same, averaged over the nodes around it
-    around: Basis  # the mean of its neighbours' rows
     dependence: float  # the log of how far linked rows covary, over what chance would give
     agreement: float  # how alike linked rows are in the direction where they are most alike
 
@@ -64,9 +63,6 @@ class FeatureViews:
         strength = (strength / strength[0]).astype(np.float32)
         turned = rows @ axes[:, :_SHARED_DIRECTIONS]
         smoothed = views.sharp.smooth(turned, _SMOOTHING_STEPS, _SMOOTHING)
-        # Neighbours may tell by being unlike, so this view takes both ends of the spectrum.
-        telling = np.argsort(-np.abs(values))[:_SHARED_DIRECTIONS]
-        around = links.mean(rows @ axes[:, telling])
         # Hutchinson's estimate of the sum of the normalized weights' squares.
         probed = links.total(signs(keys, _PROBES) * root) * root
         chance = np.square(probed).sum(dtype=np.float64) / _PROBES / len(rows) ** 2
@@ -74,7 +70,6 @@ class FeatureViews:
         return Joint(
             shared=Basis(self._normalized(turned * strength**0.5)),
             smoothed=Basis(self._normalized(self._normalized(smoothed) * strength**0.25)),
-            around=Basis(self._normalized(around)),
             dependence=float(np.log((values @ values + 1e-30) / (chance + 1e-30))),
             agreement=float(values[0] / (np.linalg.eigvalsh(overall)[-1] + 1e-12)),
         )

@@ -12,7 +12,6 @@ from ...runtime.progress import tracked
 from ...runtime.threads import each, in_order
 from .context import measure_context, measure_stability, rank_excess
 from .evidence import Evidence, evidence_for
-from .evidence.nearby_seeds import adjacent_marks
 from .evidence.spectral import has_spectrum
 from .evidence.trial import Settings, Trial
 from .evidence.walks import first_guess, log_pagerank
@@ -163,8 +162,11 @@ def _nearness(trial: Trial, nodes: np.ndarray) -> np.ndarray:
     """Two rows: whether each node links to a seed, and how much the walks from the seeds say."""
     if not trial.inputs.has_links:
         return np.zeros((2, len(nodes)))
-    # People label along links, but not along what nodes of one kind share.
-    is_beside = adjacent_marks(trial)[nodes].any(axis=1) & (trial.inputs.graph.kind is None)
+    is_beside = np.zeros(len(nodes), bool)
+    if trial.inputs.graph.kind is None:  # people label along links, not along what nodes share
+        is_seed = np.zeros_like(trial.plain.degrees)
+        is_seed[trial.seeds.nodes] = 1
+        is_beside = trial.plain.sent_from(trial.seeds.nodes, is_seed)[nodes, 0] > 0
     return np.array([is_beside, log_pagerank(trial, nodes).std(axis=1)])
 
 

@@ -21,6 +21,9 @@ Prior = dict[str, Any]
 
 _OFF = 1e-4  # the spread of a weight that a regime holds at 0
 _OPEN = 0.05, 1.0  # the mean and spread of one that it leaves open
+# Learners on a table are calibrated already, and fall silent by themselves. Their plain mean is
+# hard to beat, so the regime "table" gives each this mean and spread.
+_LEARNERS, _AVERAGED = {"thresholds", "forest", "logistic"}, (0.35, 0.12)
 KNEE = 10  # how sharply `positive` bends
 # The graphs that the prior is fitted on have none of these. So each regime is offered both with
 # and without them, and this is the log-odds of without.
@@ -47,9 +50,9 @@ REGIMES = (
     _regime("roles", True, needs="links", also="features"),  # the classes differ in how they link
     _regime("features", True, needs="features"),
     _regime("both", True, needs="both", also="links features"),
-    _regime("weak", True, needs="", also="links features"),
-    _regime("weak features", True, needs="features"),
+    _regime("columns", True, needs="features", also="links both"),  # as in a business table
     _regime("silent", True, needs=""),  # nothing tells the classes apart
+    _regime("table", True, needs=""),  # in its place, for rows with no links of their own
     _regime("open", True, needs=""),  # any weights at all, so that many labels overrule the rest
     _regime("assume alike", False, needs="links"),
     _regime("assume features", False, needs="features"),
@@ -94,7 +97,8 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
     sources = [family.source for family in families]
     measures = problem.context.select(prior["weight_measures"])
     regimes = [r for r in REGIMES if r.has_holdout == problem.has_holdout]
-    regimes = [r for r in regimes if r.needs <= set(sources)]
+    replaced = "silent" if {family.name for family in families} >= _LEARNERS else "table"
+    regimes = [r for r in regimes if r.needs <= set(sources) and r.name != replaced]
     regimes = [r for r in regimes if r.needs or r.has_holdout] or regimes
     means, spreads = np.zeros((2, len(regimes), len(families)))
     for row, regime in enumerate(regimes):
@@ -105,6 +109,8 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
                 means[row, column] = positive(measures @ slopes)
             elif regime.name == "open" and family.source != "prior":
                 means[row, column], spreads[row, column] = _OPEN
+            elif regime.name == "table" and family.name in _LEARNERS:
+                means[row, column], spreads[row, column] = _AVERAGED
             elif regime.weighs(family) or family.source in OPTIONAL:
                 assert family.default is not None
                 means[row, column], spreads[row, column] = family.default

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ..inputs import Inputs
-from . import attributes, forest, nearby_seeds, other_model, relations, roles, spectral, walks
+from . import attributes, forest, other_model, relations, roles, spectral, walks
 from .family import Evidence, Family, Source, single
 
 __all__ = ["FAMILIES", "Evidence", "Family", "Source", "evidence_for", "single"]
 
 FAMILIES = {
     family.name: family
-    for module in (walks, spectral, nearby_seeds, roles, attributes, forest, relations, other_model)
+    for module in (walks, spectral, roles, attributes, forest, relations, other_model)
     for family in module.FAMILIES
 }
 

@@ -81,10 +81,6 @@ def _smoothed_ridge(trial: Trial) -> np.ndarray:
     return 3 * _joint(trial).smoothed.fit_seeds(trial.seeds, _SMOOTHED_PENALTY)
 
 
-def _neighbour_ridge(trial: Trial) -> np.ndarray:
-    return 3 * _joint(trial).around.fit_seeds(trial.seeds, _PENALTY)
-
-
 @shared
 def _first_scores(trial: Trial) -> np.ndarray:
     return standardized(standardized(_smoothed_ridge(trial)) + _LINKS_SHARE * pagerank(trial))
@@ -104,11 +100,6 @@ def joint_guess(trial: Trial) -> np.ndarray:
 
 def _pseudo_label_ridge(trial: Trial) -> np.ndarray:
     return _learned_from(trial, joint_guess(trial))
-
-
-def _pseudo_label_smoothed(trial: Trial) -> np.ndarray:
-    scores = standardized(_second_scores(trial) + _spread(trial, _self_trained(trial)))
-    return _spread(trial, _learned_from(trial, _guess(trial, scores)))
 
 
 def _pseudo_label_terms(trial: Trial) -> np.ndarray:
@@ -143,23 +134,10 @@ FAMILIES = [
     ),
     single("nearby_features", "the features of the nodes around it", "both", _smoothed_ridge),
     single(
-        "neighbour_features",
-        "its neighbours' features",
-        "both",
-        _neighbour_ridge,
-        needs_holdout=True,
-    ),
-    single(
         "taught_features",
         "its features, beside those of each class's likely members",
         "both",
         _pseudo_label_ridge,
-    ),
-    single(
-        "taught_nearby",
-        "how typical of the class the nodes around it are",
-        "both",
-        _pseudo_label_smoothed,
     ),
     single(
         "taught_terms",
