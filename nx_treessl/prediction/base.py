@@ -1,16 +1,7 @@
 """What every result with one class for each node has."""
 
 from collections import Counter
-from collections.abc import (
-    Hashable,
-    ItemsView,
-    Iterable,
-    Iterator,
-    KeysView,
-    Mapping,
-    Sequence,
-    ValuesView,
-)
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -22,6 +13,7 @@ from ..graph import LocalEdges
 from ..labels import encode
 from ..linalg.csr import frozen
 from ..runtime.errors import InputError
+from .by_node import ByNode
 from .display import as_html
 from .explanation import Explanation, explain_node
 from .model import Model, Outcome
@@ -31,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Prediction(Mapping[Hashable, Any]):
+class Prediction(ByNode):
     """A read-only mapping of node → class, with None where nothing speaks for any class.
 
     It is a `Classification` from `classify`, a `Scoring` from `generalized_ssl` and
@@ -86,16 +78,6 @@ class Prediction(Mapping[Hashable, Any]):
         import pandas as pd
 
         return pd.Series(self.outcome.confidence, self._index, name="confidence", copy=False)
-
-    @cached_property
-    def nodes(self) -> Sequence[Hashable]:
-        """The nodes, in the graph's order."""
-        return self.graph.nodes if self._rows is None else tuple(self.graph.names(self._rows))
-
-    @property
-    def positions(self) -> np.ndarray:
-        """Where `nodes` are in ``graph.nodes``."""
-        return np.arange(len(self)) if self._rows is None else self._rows
 
     @cached_property
     def method(self) -> dict[str, Any]:
@@ -204,10 +186,6 @@ class Prediction(Mapping[Hashable, Any]):
                 members[label].add(node)
         return members
 
-    def to_dict(self) -> dict[Hashable, Any]:
-        """A plain dict; quicker than ``dict(prediction)``."""
-        return dict(zip(self.nodes, self._class_column().tolist(), strict=True))
-
     def to_pandas(self, scores: bool = False) -> "pd.DataFrame":
         """A table by node: ``class``, ``confidence``, ``seed``, and ``label`` if it has names.
 
@@ -219,36 +197,9 @@ class Prediction(Mapping[Hashable, Any]):
         """
         import pandas as pd
 
-        table = pd.DataFrame({"class": pd.Series(self._class_column(), self._index, dtype=object)})
-        table["confidence"], table["seed"] = self.outcome.confidence, self.is_seed
-        if (shown := self.graph.display_names) is not None:
-            table["label"] = [shown[at] for at in self.positions.tolist()]
-        if not scores:
-            return table
-        names = [f"score_{k}" if k in set(table.columns) else k for k in self.classes]
-        columns = pd.Index(names, object, tupleize_cols=False)
-        return table.join(pd.DataFrame(self.scores, self._index, columns))
-
-    def __getitem__(self, node: Hashable) -> Any:
-        graph = self.graph
-        if graph.whole.kinds and (position := graph.find(node)) is not None:
-            node = graph.nodes[position]  # a node with a kind may be given by its id or its pair
-        return self._by_node[node]
-
-    def __iter__(self) -> Iterator[Hashable]:
-        return iter(self.nodes)
-
-    def __len__(self) -> int:
-        return len(self.class_index)
-
-    def keys(self) -> KeysView[Hashable]:
-        return self._by_node.keys()
-
-    def values(self) -> ValuesView[Any]:
-        return self._by_node.values()
-
-    def items(self) -> ItemsView[Hashable, Any]:
-        return self._by_node.items()
+        classes = pd.Series(self._cells(), self._index, dtype=object)
+        table = self._table({"class": classes, "confidence": self.outcome.confidence})
+        return self._with_scores(table, self.scores, self.classes) if scores else table
 
     def __repr__(self) -> str:
         return (
@@ -280,18 +231,8 @@ class Prediction(Mapping[Hashable, Any]):
         counts = Counter(self.class_index[others[others != position]].tolist())
         return {self.classes[k]: count for k, count in counts.most_common() if k >= 0}
 
-    def _class_column(self) -> np.ndarray:
-        return np.fromiter((*self.classes, None), object)[self.class_index]
-
-    @cached_property
-    def _index(self) -> "pd.Index":
-        import pandas as pd
-
-        return pd.Index(self.nodes, name="node", tupleize_cols=False, dtype=object)
-
-    @cached_property
-    def _by_node(self) -> dict[Hashable, Any]:
-        return self.to_dict()
+    def _cells(self) -> list[Any]:
+        return np.fromiter((*self.classes, None), object)[self.class_index].tolist()
 
     @cached_property
     def _disputes(self) -> dict[Hashable, Hashable]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..runtime.checks import check_integer
 from ..runtime.errors import InputError
 from .base import Prediction
 from .model import Accuracy
@@ -47,17 +46,11 @@ class Classification(Prediction):
         pandas.DataFrame
             By node: its ``probability``, and the ``expected_precision`` of the list down to it.
         """
-        import pandas as pd
-
         if label not in self.classes:
             known = ", ".join(map(repr, self.classes[:12]))
             raise InputError(f"{label!r} is not one of the classes: {known}")
         rows = np.flatnonzero(~self.is_seed & (self.class_index >= 0))
-        chances = self.outcome.probability(rows, self.classes.index(label))
-        order = np.argsort(-chances, kind="stable")[: n and check_integer("n", n, 0)]
-        precision = chances[order].cumsum() / np.arange(1, len(order) + 1)
-        columns = {"probability": chances[order], "expected_precision": precision}
-        return pd.DataFrame(columns, self._index[rows[order]])
+        return self._ranked(rows, self.outcome.probability(rows, self.classes.index(label)), n)
 
     def _findings(self) -> list[str]:
         found = filter(None, (self.method["finding"], self.method.get("new_classes")))

@@ -30,11 +30,10 @@ def _classes(prediction: Any) -> str:
 
 
 def _nodes(prediction: Any) -> str:
-    graph, classes = prediction.graph, (*map(Name, prediction.classes), None)
-    shown = graph.display_names
+    classes = (*map(Name, prediction.classes), None)
     rows = (
         (
-            Name((shown and shown[position]) or graph.nodes[position]),
+            Name(prediction._shown(position)),
             classes[prediction.class_index[row]],
             "seed" if prediction.is_seed[row] else f"{prediction.outcome.confidence[row]:.2f}",
         )
