@@ -156,7 +156,11 @@ def speed(args):
     """From the matrix and the raw features, with nothing prepared on either side."""
     heading("Time against forest_residuals")
     ratios = []
-    for task in [task for task in tasks(args) if task.name[1] in ("income", "views")]:
+    counties, *others = [task for task in tasks(args) if task.name[1] in ("income", "views")]
+    # The peer reads only the numbers. In the counties' whole table we also read states and names.
+    numbers = counties.features.select_dtypes("number")
+    alike = counties._replace(name=(*counties.name, "(numbers only)"), features=numbers)
+    for task in (counties, alike, *others):
         for budget in BUDGETS[1:]:
             known, rest = task.draw(budget, 0)
             r2 = r2_score(task.values[rest], forest_residuals(task, known)[rest])
