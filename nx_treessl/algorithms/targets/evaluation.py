@@ -16,7 +16,6 @@ from .known import LabelSets, Values, read_label_sets, read_values
 from .label_sets import LabelModel
 from .record import read_call
 from .regression import r_squared
-from .result import given
 from .values import LEVEL, ValueModel
 from .warp import find_wild
 
@@ -149,8 +148,8 @@ def evaluate_values(
     seed: RandomSeed = None,
 ) -> RegressionEvaluation:
     """Hide each part of the `values` in turn, and fit `regress` anew to the rest."""
-    sources, arguments = read_call(G, values, features, kind, weight, seed)
-    known = Values.of(sources.graph, given(read_values(sources.graph, values)))
+    sources, cells, arguments = read_call(G, values, read_values, features, kind, weight, seed)
+    known = Values.of(sources.graph, cells)
     sources, intervals = sources.for_known(*known), np.empty((3, len(known.nodes)))
     fold = _deal(sources.keys[known.nodes], None, folds, arguments.random_seed)
     for hidden, model in _refits(
@@ -186,8 +185,8 @@ def evaluate_label_sets(
     seed: RandomSeed = None,
 ) -> MultilabelEvaluation:
     """Hide each part of the known nodes in turn, and fit `classify_multilabel` anew to the rest."""
-    sources, arguments = read_call(G, labels, features, kind, weight, seed)
-    known = LabelSets.of(sources.graph, given(read_label_sets(sources.graph, labels)))
+    sources, cells, arguments = read_call(G, labels, read_label_sets, features, kind, weight, seed)
+    known = LabelSets.of(sources.graph, cells)
     sources, truth = sources.for_known(known.nodes), known.members.toarray() > 0
     counts, keys = truth.sum(axis=0), sources.keys[known.nodes]
     if not (testable := counts > 1).any():

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from ...graph import PreparedGraph
 from ...labels import is_missing, sort_key
 from ...runtime.errors import InputError
 from ...runtime.tensors import from_tensor
+from ...tables import is_instance
+from ...tables.join import join_by_position
 
 _COLLECTIONS = set, frozenset, list, tuple, np.ndarray
 
@@ -82,13 +84,15 @@ def as_sets(members: sp.csr_array, labels: tuple[Hashable, ...]) -> list[frozens
 def read_values(graph: PreparedGraph, values: Any, /) -> dict[Hashable, Any]:
     """Any `values` argument as node → number, with None for those that it says are unknown."""
     values = from_tensor(values)
-    if isinstance(values, np.ndarray | list) and not any(isinstance(v, tuple) for v in values[:1]):
-        if np.shape(values) != (len(graph),):
+    is_list = isinstance(values, list) and not any(isinstance(v, tuple) for v in values[:1])
+    if is_list or isinstance(values, np.ndarray) or is_instance(values, "polars", "Series"):
+        if np.ndim(values) != 1:
             raise InputError(
-                f"an array of values needs one for each of the {len(graph):,} nodes, with NaN for "
-                f"unknown, but its shape is {np.shape(values)}"
+                f"an array of values has one dimension, not the shape {np.shape(values)}"
             )
-        values = dict(zip(graph.nodes, values, strict=True))
+        nodes = join_by_position(graph, len(values), "values").nodes
+        cells_there = compress(values, nodes >= 0)
+        values = dict(zip(graph.names(nodes[nodes >= 0]), cells_there, strict=True))
     cells = _by_node(graph, values)
     if cells is None or not all(_is_plain_number(kind) for kind in set(map(type, cells.values()))):
         from ...tables.targets import values_by_node

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,7 +16,7 @@ from .explanation import LabelExplanation, feature_parts, strongest_first
 from .known import LabelSets, as_sets, read_label_sets
 from .label_sets import LabelModel
 from .record import Arguments, Record, read_call
-from .result import Result, given
+from .result import Result
 from .views.sources import Sources
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ def classify_multilabel(
     >>> "Mr. Hi" in result[3], "Officer" in result[3]
     (True, False)
     """
-    sources, arguments = read_call(G, labels, features, kind, weight, seed)
-    return MultilabelPrediction._fit(sources, read_label_sets(sources.graph, labels), arguments)
+    call = read_call(G, labels, read_label_sets, features, kind, weight, seed)
+    return MultilabelPrediction._fit(*call)
 
 
 class MultilabelPrediction(Result):
@@ -240,11 +240,11 @@ class MultilabelPrediction(Result):
         )
 
     @classmethod
-    def _fit(cls, sources: Sources, known: dict[Hashable, Any], arguments: Arguments) -> Any:
-        return cls(LabelModel.fit(sources, LabelSets.of(sources.graph, given(known)), arguments))
+    def _fit(cls, sources: Sources, known: dict[Hashable, Any], arguments: Arguments) -> Self:
+        return cls(LabelModel.fit(sources, LabelSets.of(sources.graph, known), arguments))
 
     @classmethod
-    def _apply(cls, record: Record, sources: Sources, known: dict[Hashable, Any]) -> Any:
+    def _apply(cls, record: Record, sources: Sources, known: dict[Hashable, Any]) -> Self:
         sets = LabelSets.of(sources.graph, known, record.likelihood.labels)
         return cls(LabelModel.applied(record, sources, sets))
 

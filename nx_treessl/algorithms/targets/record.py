@@ -1,6 +1,6 @@
 """What a fit keeps, as plain data, and the reading of its graph or of a later one."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
 from ...convert import convert
@@ -36,15 +36,24 @@ class Record(NamedTuple):
 
 
 def read_call(
-    G: Any, known: Any, features: Any, kind: Hashable, weight: Hashable, seed: RandomSeed
-) -> tuple[Sources, Arguments]:
-    """What both functions are given, but for what is `known`."""
+    G: Any,
+    known: Any,
+    read: Callable[[PreparedGraph, Any], dict[Hashable, Any]],
+    features: Any,
+    kind: Hashable,
+    weight: Hashable,
+    seed: RandomSeed,
+) -> tuple[Sources, dict[Hashable, Any], Arguments]:
+    """The arguments of either function, with what is `known` as `read` gives it."""
     random_seed, graph = resolve_seed(seed), asked_about(convert(G, weight), kind, known)
+    cells = given(read(graph, known))
+    if graph.kinds:  # a table, or pairs, show their kind only now
+        graph = asked_about(graph, None, cells)
     column = known if isinstance(known, str) else None
     arguments = Arguments(
         random_seed, weight, graph.kind, attributes_named(graph, features), column
     )
-    return _sources(graph, features, column, {}), arguments
+    return _sources(graph, features, column, {}), cells, arguments
 
 
 def read_later(record: Record, G: Any, features: Any) -> tuple[Sources, dict[Hashable, Any]]:
@@ -67,6 +76,11 @@ def read_later(record: Record, G: Any, features: Any) -> tuple[Sources, dict[Has
     if lacking := [kind for kind in record.encoders if kind not in sources.encoders]:
         raise InputError(f"apply needs features for {lacking[0]!r}, as the model was given")
     return sources, known
+
+
+def given(cells: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
+    """The `cells` that are not None."""
+    return {node: cell for node, cell in cells.items() if cell is not None}
 
 
 def _sources(

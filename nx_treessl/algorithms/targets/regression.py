@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...runtime.display import Name, html_summary, html_table
 from .explanation import ValueExplanation, feature_parts, number, strongest_first
 from .known import Values, read_values
 from .record import Arguments, Record, read_call
-from .result import Result, given
+from .result import Result
 from .values import ValueModel
 from .views.sources import Sources
 
@@ -48,7 +48,7 @@ def regress(
     G : NetworkX graph, SciPy sparse array or PreparedGraph
         Weights are similarities.
     values : mapping, pandas Series, table, array or str
-        Node → number, or the name of a node attribute, or an array in the order of the nodes.
+        Node → number, or the name of a node attribute, or an array with a cell for each node.
         None and NaN mean unknown. A value far beyond all others is set aside, and `disputed`.
     features : DataFrame, array, sparse array, list of str, True or mapping, optional
         What is known of the nodes, as for `classify`.
@@ -86,8 +86,7 @@ def regress(
     >>> round(heights[18], -1), bool(heights.low[18] < 180 < heights.high[18])
     (180.0, True)
     """
-    sources, arguments = read_call(G, values, features, kind, weight, seed)
-    result = Regression._fit(sources, read_values(sources.graph, values), arguments)
+    result = Regression._fit(*read_call(G, values, read_values, features, kind, weight, seed))
     if (encoded := result.model.process.sources.features) is not None:
         encoded.notes(*result.model.known, numeric=True, warn=True)
     return result
@@ -210,11 +209,11 @@ class Regression(Result):
         return html_summary(repr(self)[1:-1], sentences, table)
 
     @classmethod
-    def _fit(cls, sources: Sources, known: dict[Hashable, Any], arguments: Arguments) -> Any:
-        return cls(ValueModel.fit(sources, Values.of(sources.graph, given(known)), arguments))
+    def _fit(cls, sources: Sources, known: dict[Hashable, Any], arguments: Arguments) -> Self:
+        return cls(ValueModel.fit(sources, Values.of(sources.graph, known), arguments))
 
     @classmethod
-    def _apply(cls, record: Record, sources: Sources, known: dict[Hashable, Any]) -> Any:
+    def _apply(cls, record: Record, sources: Sources, known: dict[Hashable, Any]) -> Self:
         return cls(ValueModel.applied(record, sources, Values.of(sources.graph, known)))
 
     def _cells(self) -> list[Any]:

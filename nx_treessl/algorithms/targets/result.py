@@ -22,7 +22,7 @@ from ...runtime.blas import serial_blas
 from ...runtime.checks import check_integer
 from ...runtime.errors import InputError
 from .process import NOISE
-from .record import Arguments, Record, read_later
+from .record import Arguments, Record, given, read_later
 from .suggestion import most_informative
 from .views.sources import Sources
 
@@ -114,7 +114,7 @@ class Result(Mapping[Hashable, Any]):
         cells = self._read(self.graph, changes)
         names = self.graph.names(self.graph.positions(cells))
         known = self.seeds | dict(zip(names, cells.values(), strict=True))
-        return self._fit(self.model.process.sources, known, self.model.record.arguments)
+        return self._fit(self.model.process.sources, given(known), self.model.record.arguments)
 
     def apply(self, G: Any, *, features: Any = None) -> Self:
         """The result for a later graph, from what is known of the nodes that are still in it.
@@ -205,11 +205,6 @@ class Result(Mapping[Hashable, Any]):
     @cached_property
     def _by_node(self) -> dict[Hashable, Any]:
         return self.to_dict()
-
-
-def given(cells: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
-    """The `cells` that are not None."""
-    return {node: cell for node, cell in cells.items() if cell is not None}
 
 
 def _weight(item: tuple[str, float]) -> float:

@@ -79,6 +79,18 @@ def test_every_way_to_give_the_values_gives_the_same(town, prices, result):
         assert ts.regress(G, values, features=COLUMNS, seed=0).to_dict() == result.to_dict()
 
 
+def test_beside_a_table_of_edges_cell_i_of_an_array_is_node_i():
+    edges = nx.to_pandas_edgelist(nx.karate_club_graph()).sample(frac=1, random_state=0)
+    assert ts.regress(edges, [1, *[None] * 32, 9]).seeds == {0: 1, 33: 9}
+
+
+def test_a_table_of_values_shows_its_kind():
+    G = ts.from_tables({"visits": pd.DataFrame({"person": [*"abcd"], "shop": [*"xxyy"]})})
+    result = ts.regress(G, pd.DataFrame({"person": ["a", "c"], "spent": [1.5, 9.5]}))
+    assert list(result) == [*"abcd"]
+    assert result["b"] < result["d"]
+
+
 def test_a_long_tail_is_learnt_as_well_as_its_logarithm(groups):
     G, z = groups
     result = ts.regress(G, every_fifth(np.exp(8 + 2 * z)), seed=0)
@@ -246,7 +258,7 @@ def test_one_kind_learns_from_the_relation_and_the_features_that_tell():
         ({0: 1.0, 1: None}, "two known values"),
         ({0: 1.0, 1: np.inf}, "node 1 has an infinite"),
         ({0: 1.0, 1: "tall", 2: 3.0}, "tall"),
-        (np.ones(3), "one for each of the 34 nodes"),
+        (np.ones(3), "3 rows and the graph has 34"),
         ("height", "no node has the attribute"),
     ],
 )

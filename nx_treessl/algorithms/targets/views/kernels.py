@@ -128,8 +128,8 @@ class Diffusion(Kernel):
     """The covariance of noise that is smoothed along `links`, as in a regularized Laplacian kernel.
 
     With H the `Links.smooth` of so many `steps`, K = S H N Hᵀ S, where N is 1 / degree and S is
-    degree to the power `hub_power`, less where that would give a vast variance. The nodes are at `places` among those of the links, which
-    have the `keys`.
+    degree to the power `hub_power`, or less where the variance would be vast. The nodes are at
+    `places` among those of the links, which have the `keys`.
     """
 
     def __init__(
