@@ -47,7 +47,7 @@ def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[H
     marks[seeds.nodes, 2 * seeds.labels + half] = 1
     for likeness in _likenesses(inputs, marks):
         at_seeds, at_others = (likeness[nodes].reshape(-1, 2, 2) for nodes in (seeds.nodes, others))
-        for hunted in np.flatnonzero(counts >= _FEWEST_CASES):
+        for hunted in np.flatnonzero(counts >= _FEWEST_CASES).tolist():
             if _is_hunt(at_seeds, at_others, seeds.labels, half, hunted):
                 scores = at_others[:, hunted].sum(axis=1)
                 nodes = others[share_above(scores, scores) > _TOP][:size]

@@ -46,7 +46,7 @@ def shares_if_reviewed(
     if len(counts) != 2 or counts.min() == counts.max():  # equal counts are no accident
         return None
     reviews = []
-    for k in np.flatnonzero(counts >= _FEWEST_CASES):
+    for k in np.flatnonzero(counts >= _FEWEST_CASES).tolist():
         margins, others = (z[k].astype(np.float64) - z[1 - k] for z in (hidden, sample))
         if np.mean(share_above(margins[labels == k], others) < _DEEPEST) >= _AT_THE_TOP:
             reviews.append(_fit(margins, labels == k, others, nodes_per_sample, k))
