@@ -19,8 +19,8 @@ from scipy.special import expit
 from nx_treessl.algorithms.automatic import forecast as shipped
 from nx_treessl.algorithms.automatic.forecast import forecast_from, margin_of, shares_of
 from nx_treessl.algorithms.automatic.forecast.measures import Measures, measure
+from nx_treessl.algorithms.automatic.forecast.shares import Shares
 from nx_treessl.algorithms.automatic.prior import load_prior
-from nx_treessl.algorithms.automatic.shares import Shares
 from nx_treessl.algorithms.automatic.weights import weigh
 
 from .forecast_tasks import load_tasks

@@ -12,7 +12,7 @@ from scipy.special import expit
 import nx_treessl as ts
 from nx_treessl.algorithms.automatic.forecast.calibration import calibrate
 from nx_treessl.algorithms.automatic.forecast.review import shares_if_reviewed
-from nx_treessl.algorithms.automatic.shares import Shares
+from nx_treessl.algorithms.automatic.forecast.shares import Shares
 
 
 @pytest.mark.parametrize("accuracy", [0.45, 0.6, 0.85])

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 import nx_treessl as ts
+from nx_treessl.algorithms.automatic.forecast.shares import estimate_shares
 from nx_treessl.algorithms.automatic.prior import Mixture
-from nx_treessl.algorithms.automatic.shares import estimate_shares
 from nx_treessl.algorithms.automatic.weights import fit_weights, left_out_logits
 
 

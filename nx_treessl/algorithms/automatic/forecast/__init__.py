@@ -1,9 +1,13 @@
-"""From weighed evidence to probabilities, and to the accuracy that they promise. No graph is seen.
+"""From weighed evidence to probabilities, and to the accuracy that they promise.
 
 A few labels prove little, so the model's own confidence is not taken at its word. Two logistic
 regressions, fitted on other graphs, say how many nodes are in classes that have no label yet, and
 how many of the others should be right. The probabilities are then calibrated to come to that, so
 that the expected accuracy is always the mean confidence.
+
+`shares` says how common each class is, or `review` if the labels come from the top of a ranking;
+`background` mends the fit itself then. `measures` and `coverage` are what the regressions go by,
+and `calibration` gives the probabilities.
 """
 
 import json
@@ -17,12 +21,12 @@ import numpy as np
 from ....prediction.model import Accuracy
 from ..evidence.tables import logistic, softmax
 from ..problem import Problem
-from ..shares import Shares, estimate_shares
 from ..weights import Weighing
 from .calibration import Calibration, calibrate
 from .coverage import Coverage
 from .measures import Measures, measure
 from .review import shares_if_reviewed
+from .shares import Shares, estimate_shares
 
 _NORMAL_90 = 1.645
 # On graphs outside the fit, the mean confidence misses the accuracy about as a poll of the hidden
@@ -46,7 +50,7 @@ class Forecast(NamedTuple):
             return None
         n_reached = int(np.count_nonzero(confidence))
         reached, mean = n_reached / len(confidence), float(confidence.sum() / max(n_reached, 1))
-        margin = margin_of(mean, self.n_tested, max(n_reached, 1), self.spread)
+        margin = float(margin_of(mean, self.n_tested, max(n_reached, 1), self.spread))
         low, high = max(mean - margin, 0.0), min(mean + margin, 1.0)
         return Accuracy(reached * mean, (reached * low, reached * high))
 

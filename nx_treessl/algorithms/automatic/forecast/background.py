@@ -24,7 +24,7 @@ _COMPARED_NODES, _STREAM = 3000, 73
 _FEWEST_CASES = 6
 # Depths are shares of the unlabelled nodes, from the top of a class's ranking.
 _TOP = 0.15  # most cases are above this
-_FALSE_ALARM_DEPTH, _DEPTH_OF_ONE = 0.08, 0.04  # the most, on average; few may be there by chance
+_FALSE_ALARM_DEPTH, _DEPTH_OF_ONE = 0.12, 0.045  # the most, on average; few may be there by chance
 _ONE_SIDED = 2.5  # the cases are so many times deeper in the ranking of the false alarms
 _BACKGROUND = 100
 

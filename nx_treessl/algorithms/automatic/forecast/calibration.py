@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..evidence.tables import softmax
-from ..shares import Shares, offsets_for
+from .shares import Shares, offsets_for
 
 # With few labels, whole regions can be wrong together, however sure each node looks. So no node's
 # chance of error is below this share of the mean; the share falls once more labels are tested.

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..evidence.tables import logistic, softmax
 from ..problem import Problem
-from ..shares import Shares
 from .coverage import Coverage
+from .shares import Shares
 
 _EVEN_TESTED = 12  # so many hidden seeds say as much as the looks of the graph
 _MANY_TESTED = 200  # from so many on, their hit rate says more than the model's own confidence

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..evidence.tables import logistic, softmax
-from ..shares import Shares
+from .shares import Shares
 
 # A review is considered if this share of a class's seeds is at the top, and there are this many.
 _AT_THE_TOP, _FEWEST_CASES = 0.4, 10
@@ -21,6 +21,7 @@ _DEEPEST = 0.1  # of the nodes; the top ends there
 _SCALES, _OFFSETS = np.exp(np.linspace(-1, 1, 7)), np.linspace(-10, 2, 30)
 _SCALE_SPREAD = 0.4  # of its log
 _USUAL_LOG_ODDS, _LOG_ODDS_SPREAD = -2.2, 1.3  # of the share of a class that people hunt for
+_NOT_EXHAUSTED = 25  # a reviewer has seldom found more than one case in so many
 _BANDS, _EM_STEPS = 30, 10
 
 
@@ -85,7 +86,7 @@ def _fit(
         fits.append(_likelihood(members, chances * looked_at / (looked_at @ bands.mass), bands))
     with_review = prior + np.logaddexp.reduce(fits) - np.log(len(fits))
     without = prior + _likelihood(members, 0 * members, bands)
-    posterior = softmax(with_review)
+    posterior = softmax(with_review - _NOT_EXHAUSTED * labelled * is_case.mean() / shares[1])
     scale, offset = float(posterior @ scales), float(posterior @ offsets)
     share, sign = logistic(scale * others + offset).mean(), np.array([-1, 1]) * (2 * hunted - 1)
     return _Review(

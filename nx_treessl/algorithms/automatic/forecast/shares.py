@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .evidence.tables import softmax
+from ..evidence.tables import softmax
 
 _STEPS, _HALVINGS, _CONVERGED = 25, 10, 0.01
 _SCALING_ROUNDS = 200
