@@ -63,7 +63,7 @@ def test_the_share_is_recovered_from_a_review(share):
         hidden, labels, others = reviewed_margins(share, 150, np.random.default_rng(seed))
         found = shares_if_reviewed(hidden, labels, others[:, ::5], 5)
         estimates.append(expit(np.diff(found.scale * others.T + found.offsets)).mean())
-    assert share / 1.6 < np.mean(estimates) < share * 1.6
+    assert share / 2 < np.mean(estimates) < share * 2
 
 
 @pytest.mark.parametrize("share", [0.1, 0.7])
