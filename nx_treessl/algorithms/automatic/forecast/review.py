@@ -21,7 +21,7 @@ _DEEPEST = 0.1  # of the nodes; the top ends there
 _SCALES, _OFFSETS = np.exp(np.linspace(-1, 1, 7)), np.linspace(-10, 2, 30)
 _SCALE_SPREAD = 0.4  # of its log
 _USUAL_LOG_ODDS, _LOG_ODDS_SPREAD = -2.2, 1.3  # of the share of a class that people hunt for
-_NOT_EXHAUSTED = 15  # a reviewer has seldom found more than one case in so many
+_NOT_EXHAUSTED = 12  # a reviewer has seldom found more than one case in so many
 _BANDS, _EM_STEPS = 30, 10
 
 
