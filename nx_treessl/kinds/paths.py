@@ -14,7 +14,7 @@ _MOST_LONG_PATHS = 24  # of two relations; their number grows as the square of t
 _GROWTH, _ALWAYS_AFFORDED = 2, 2_000_000  # a long path's entries, over its relations' and in all
 _WIDEST_LOG_RANGE = 5  # of the weights, as for a graph with no kinds
 _ROUNDING = np.float32(1e-5)
-_SMALL_END = 20  # nodes; up to about this many, sharing an end says the same however few share it
+_SMALL_END = 8  # nodes; up to about this many, sharing an end says the same however few share it
 
 
 class Step(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,12 @@ from ...convert.kinds import from_relations
 from ...graph import LocalEdges, Nodes, PreparedGraph
 from ...kinds.paths import Path
 from ...kinds.ties import Ties
-from ...links import FAINT, Links, Views, new_views
+from ...links import FAINT, Links, Views, new_views, views_of
 
 Mix = list[tuple[Path, float]]
 
 _USUAL_DEGREE = 8  # the ties are scaled to this mean, so that they read as counts of neighbours
-_EVENNESS = 0.5  # 0 would count each tie alike, and 1 would give each path the same total
+_EVENNESS = 0.7  # 0 would count each tie alike, and 1 would give each path the same total
 _PADDING = 0.4  # of the mean degree; else each small group that shares an end would trap a walk
 
 
@@ -44,6 +45,12 @@ def shares_of_walks(walked: PreparedGraph) -> dict[str, float]:
     return {path.name: w * float(path.degrees.sum()) / total for path, w in walked.store.weights}
 
 
+def merged_links(walked: PreparedGraph) -> Links:
+    """Those of the whole graph, with its relations as strong as in a `walked_graph`."""
+    assert isinstance(walked.store, _MixedPaths)
+    return walked.store.merged.sharp
+
+
 class _MixedPaths:
     """An `EdgeStore` of ties, which are known only by their products."""
 
@@ -51,9 +58,13 @@ class _MixedPaths:
         weights = np.array([strength / _usual_degree(path) ** _EVENNESS for path, strength in mix])
         total = weights @ [path.degrees.mean(dtype=np.float64) for path, _ in mix]
         weights *= _USUAL_DEGREE / (total or 1)
-        self.graph = graph
+        self._whole, self._mix = graph.whole, mix
         self.weights = [(path, w) for (path, _), w in zip(mix, weights.tolist(), strict=True)]
         self.component, self.check_unchanged = graph.component, graph.store.check_unchanged
+
+    @cached_property
+    def merged(self) -> Views:
+        return views_of(_merged(self._whole, self._mix))
 
     def row_sums(self) -> np.ndarray:
         return sum((w * path.degrees for path, w in self.weights), np.zeros(len(self.graph)))
@@ -83,12 +94,11 @@ class _MixedLinks(Links):
 def _views(store: _MixedPaths, graph: PreparedGraph) -> Views:
     ties, degrees = Ties(store.weights, len(graph)), store.row_sums()
     plain, padded = (_MixedLinks(ties, degrees + pad) for pad in (0, _PADDING * _USUAL_DEGREE))
-    merged = _merged(store.graph.whole, store.weights)
-    return Views(plain, padded, [plain], store.count_entries()[0], merged, None)
+    return Views(plain, padded, [plain], store.count_entries()[0], store.merged.sharpened, None)
 
 
 def _merged(whole: PreparedGraph, mix: Mix) -> PreparedGraph:
-    """All the nodes, for the solver, with each relation as strong as its strongest path."""
+    """All the nodes, with each relation as strong as its strongest path."""
     strongest: dict[str, float] = {}
     for path, strength in mix:
         for relation, _ in path.steps:

@@ -1,4 +1,7 @@
-"""Evidence from each path of relations on its own. The other families see the paths mixed."""
+"""Evidence from each path of relations on its own, and from the graph that merges them all.
+
+The other families see the paths' ties mixed.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -8,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ....kinds.paths import Path
-from ...kinds.walked import shares_of_walks
+from ...kinds.walked import merged_links, shares_of_walks
 from ...kinds.words import ends_in_words, plural
 from ..columns import telling_columns
 from ..inputs import Inputs
 from ..ridge import Basis
 from .attributes import joint_guess
-from .family import Evidence, Family
+from .family import Evidence, Family, single
 from .tables import centred, squashed
 from .trial import Trial
 from .walks import first_guess
@@ -23,8 +26,28 @@ _EXPECTED_SEEDS = 2  # of each class, added to what an end has and to what chanc
 _GUESSED_NODES = 5  # of no particular class, added to each end's
 _FEATURE_PENALTY = 2.0
 _ROWS_FOR_SLOPES = 5000
+_MERGED_STEPS, _MERGED_STEPS_IF_LARGE = 16, 4
 _MOST_PATHS = 12  # in one family; the labels could not weigh many more
 _WEAK_PATH = 0.1  # added to each strength, so that a path that is not walked may still tell
+
+
+def _merged_harmonic(trial: Trial) -> np.ndarray:
+    """The first guess, averaged over the nodes of all kinds while the seeds keep their classes.
+
+    Through a hub, ties mix a large group in one step. These walks keep to the smaller ends.
+    """
+    inputs, guess = trial.inputs, first_guess(trial)
+    links, rows = merged_links(inputs.walked), inputs.graph.rows
+    values = np.zeros((len(links.degrees), guess.shape[1]), np.float32, order="F")
+    values[rows] = guess - guess.mean(axis=0)
+    moves = np.ones_like(links.degrees)
+    moves[rows] = 0
+    values = links.smooth(values, 2, moves)  # which gives the other kinds their guesses
+    moves[rows] = 1
+    moves[rows[trial.seeds.nodes]] = 0
+    steps = _MERGED_STEPS_IF_LARGE if inputs.is_large else _MERGED_STEPS
+    settled = np.asfortranarray(links.smooth(values, steps, moves)[rows])
+    return 3 * (settled - settled.mean(axis=0))
 
 
 def _seeds_at_ends(path: Path, trial: Trial) -> np.ndarray:
@@ -142,9 +165,9 @@ def _summary(inputs: Inputs, effects: Mapping[str, float]) -> dict[str, Any]:
     walked = shares_of_walks(inputs.walked)
     for family, member in evidence_for(inputs, has_holdout=True):
         effect: Any = max(effects.get(member.name, 0), 0)
-        if family.source == "relations":
+        if family.source == "relations" and member.name != family.name:
             counted[member.name.removeprefix(f"{family.name}: ")] += effect
-        elif family.source in ("links", "both"):
+        elif family.source in ("links", "both", "relations"):
             counted.update({name: effect * share for name, share in walked.items()})
     total = sum(counted.values()) or 1
     relations = dict.fromkeys(inputs.graph.whole.relations, 0.0)
@@ -166,6 +189,14 @@ def _has_bag(path: Path, _: Inputs) -> bool:
 
 
 FAMILIES = [
+    single(
+        "merged",
+        "the labelled nodes that a walk over all the relations meets first",
+        "relations",
+        _merged_harmonic,
+        applies=lambda inputs: bool(inputs.graph.paths),
+        default=(1.5, 0.7),
+    ),
     _family(
         "shared_with_seeds",
         "the labelled {nodes} that share {ends}",
