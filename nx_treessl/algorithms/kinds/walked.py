@@ -17,6 +17,7 @@ Mix = list[tuple[Path, float]]
 
 _USUAL_DEGREE = 8  # the ties are scaled to this mean, so that they read as counts of neighbours
 _EVENNESS = 0.7  # 0 would count each tie alike, and 1 would give each path the same total
+_FAR_STRENGTH = 0.5  # of a relation that no short path reaches
 _PADDING = 0.4  # of the mean degree; else each small group that shares an end would trap a walk
 
 
@@ -58,16 +59,16 @@ class _MixedPaths:
         weights = np.array([strength / _usual_degree(path) ** _EVENNESS for path, strength in mix])
         total = weights @ [path.degrees.mean(dtype=np.float64) for path, _ in mix]
         weights *= _USUAL_DEGREE / (total or 1)
-        self._whole, self._mix = graph.whole, mix
+        self._graph, self._mix = graph, mix
         self.weights = [(path, w) for (path, _), w in zip(mix, weights.tolist(), strict=True)]
         self.component, self.check_unchanged = graph.component, graph.store.check_unchanged
 
     @cached_property
     def merged(self) -> Views:
-        return views_of(_merged(self._whole, self._mix))
+        return views_of(_merged(self._graph, self._mix))
 
     def row_sums(self) -> np.ndarray:
-        return sum((w * path.degrees for path, w in self.weights), np.zeros(len(self.graph)))
+        return sum((w * path.degrees for path, w in self.weights), np.zeros(len(self._graph)))
 
     def count_entries(self) -> tuple[int, int]:
         return sum(path.cost for path, _ in self.weights), 0
@@ -97,16 +98,18 @@ def _views(store: _MixedPaths, graph: PreparedGraph) -> Views:
     return Views(plain, padded, [plain], store.count_entries()[0], store.merged.sharpened, None)
 
 
-def _merged(whole: PreparedGraph, mix: Mix) -> PreparedGraph:
+def _merged(graph: PreparedGraph, mix: Mix) -> PreparedGraph:
     """All the nodes, with each relation as strong as its strongest path."""
-    strongest: dict[str, float] = {}
+    whole = graph.whole
+    strongest = {step.relation.name: 0.0 for path in graph.paths for step in path.steps}
     for path, strength in mix:
         for relation, _ in path.steps:
-            strongest[relation.name] = max(strongest.get(relation.name, 0), strength)
+            strongest[relation.name] = max(strongest[relation.name], strength)
+    strongest = dict.fromkeys(whole.relations, _FAR_STRENGTH) | strongest
     relations = [
         replace(relation, matrix=relation.matrix * (strongest[name] / relation.matrix.data.mean()))
         for name, relation in whole.relations.items()
-        if name in strongest
+        if strongest[name] and relation.matrix.nnz
     ]
     merged = from_relations(Nodes(whole.nodes), relations, whole.report)
     return PreparedGraph(Nodes(range(len(whole))), merged.store, merged.report)
