@@ -11,7 +11,14 @@ from scipy.special import expit
 
 from nx_treessl.algorithms.automatic.evidence import FAMILIES
 from nx_treessl.algorithms.automatic.evidence.tables import softmax
-from nx_treessl.algorithms.automatic.prior import KNEE, REGIMES, coupling, mixture_for, positive
+from nx_treessl.algorithms.automatic.prior import (
+    KNEE,
+    REGIMES,
+    coupling,
+    is_stretched,
+    mixture_for,
+    positive,
+)
 from nx_treessl.algorithms.automatic.problem import Context
 from nx_treessl.algorithms.automatic.weights import fit_weights, seed_probabilities
 
@@ -26,6 +33,9 @@ LEAST_SPREAD = 0.02
 LEAST_CHANCE = 3e-3  # so that a node that is hopelessly wrong pulls no further
 SHARPNESS = 8  # of the smooth stand-in for the accuracy
 WEIGHT_MEASURES = "constant", "many_neighbours", "narrow_features", "is_similarity_graph"
+# The row of each regime's log-odds. "table" shares that of "features".
+NAMES = [regime.name for regime in REGIMES]
+ODDS_ROWS = np.array([NAMES.index("features" if name == "table" else name) for name in NAMES])
 
 
 class Layout(NamedTuple):
@@ -78,7 +88,7 @@ def as_prior(free, layout):
     cells = np.dstack([free["slopes"], LEAST_SPREAD + np.exp(free["log_spread"])])
     regimes = {
         regime.name: {
-            "log_odds": free["log_odds"][row],
+            "log_odds": free["log_odds"][ODDS_ROWS[row]],
             "weights": {layout.families[at]: cells[row, at] for at in np.flatnonzero(used)},
         }
         for row, (regime, used) in enumerate(zip(REGIMES, layout.used, strict=True))
@@ -132,12 +142,15 @@ def add_gradient(free, layout, prior, task, weight, gradient):
     gradient["scale"][has_holdout] += (by_logit * logits).sum() * measures
     by_weight = scale * np.tensordot(task.evidence, by_logit.astype(np.float32), 2)
     by_odds = posterior.beliefs * ((posterior.modes - posterior.weights) @ by_weight)
-    gradient["log_odds"][rows] += np.outer(by_odds, problem.context.select(layout.odds_measures))
+    gradient["log_odds"][ODDS_ROWS[rows]] += np.outer(
+        by_odds, problem.context.select(layout.odds_measures)
+    )
     by_mean = np.outer(posterior.beliefs, by_weight)
     if has_holdout:
         sources = [FAMILIES[name].source for name in families]
         by_mean -= by_odds[:, None] * _curvature_slope(posterior, problem) / 2
         by_mean, by_covariance = _through_posterior(mixture, posterior, by_mean, by_odds)
+        by_covariance *= is_stretched(mixture.regimes)[:, None, None]
         stretched = by_covariance * coupling(prior["stretch"], sources)
         by_mean += 2 * np.einsum("rij,rj->ri", stretched, mixture.means)
         growth = np.exp(free["log_spread"][rows])

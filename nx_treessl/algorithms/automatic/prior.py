@@ -22,8 +22,9 @@ Prior = dict[str, Any]
 _OFF = 1e-4  # the spread of a weight that a regime holds at 0
 _OPEN = 0.05, 1.0  # the mean and spread of one that it leaves open
 # Learners on a table are calibrated already, and fall silent by themselves. Their plain mean is
-# hard to beat, so the regime "table" gives each this mean and spread.
-_LEARNERS, _AVERAGED = {"thresholds", "forest", "logistic"}, (0.35, 0.12)
+# hard to beat, so the regime "table" gives each this mean and spread, and no common stretch. It
+# takes the place of "features", with the same odds, and of "silent".
+_LEARNERS, _AVERAGED = {"thresholds", "forest", "logistic"}, (0.35, 0.08)
 KNEE = 10  # how sharply `positive` bends
 # The graphs that the prior is fitted on have none of these. So each regime is offered both with
 # and without them, and this is the log-odds of without.
@@ -52,7 +53,7 @@ REGIMES = (
     _regime("both", True, needs="both", also="links features"),
     _regime("columns", True, needs="features", also="links both"),  # as in a business table
     _regime("silent", True, needs=""),  # nothing tells the classes apart
-    _regime("table", True, needs=""),  # in its place, for rows with no links of their own
+    _regime("table", True, needs=""),  # for rows with no links of their own
     _regime("open", True, needs=""),  # any weights at all, so that many labels overrule the rest
     _regime("assume alike", False, needs="links"),
     _regime("assume features", False, needs="features"),
@@ -97,8 +98,9 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
     sources = [family.source for family in families]
     measures = problem.context.select(prior["weight_measures"])
     regimes = [r for r in REGIMES if r.has_holdout == problem.has_holdout]
-    replaced = "silent" if {family.name for family in families} >= _LEARNERS else "table"
-    regimes = [r for r in regimes if r.needs <= set(sources) and r.name != replaced]
+    is_table = {family.name for family in families} >= _LEARNERS
+    replaced = ("features", "silent") if is_table else ("table",)
+    regimes = [r for r in regimes if r.needs <= set(sources) and r.name not in replaced]
     regimes = [r for r in regimes if r.needs or r.has_holdout] or regimes
     means, spreads = np.zeros((2, len(regimes), len(families)))
     for row, regime in enumerate(regimes):
@@ -123,9 +125,14 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
             regimes, log_odds = regimes * 2, np.concatenate([log_odds, log_odds + without])
             others = np.array(sources) != source
             means, spreads = (np.vstack([table, table * others]) for table in (means, spreads))
-    covariances = coupling(prior["stretch"], sources) * means[:, :, None] * means[:, None]
+    stretched = means * is_stretched(regimes)[:, None]
+    covariances = coupling(prior["stretch"], sources) * stretched[:, :, None] * stretched[:, None]
     covariances += (spreads**2 + _OFF**2)[:, None] * np.eye(len(families))
     return Mixture(regimes, log_odds, means, covariances)
+
+
+def is_stretched(regimes: Sequence[Regime]) -> np.ndarray:
+    return np.array([regime.name != "table" for regime in regimes])
 
 
 def coupling(stretch: Sequence[float], sources: Sequence[Source]) -> np.ndarray:

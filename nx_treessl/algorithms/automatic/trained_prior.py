@@ -61,11 +61,13 @@ def add_prior(
 
 def _trust(chances: np.ndarray, logits: np.ndarray, usual: float) -> float:
     """The factor on `logits`, from 0 to 1, that is likeliest if `chances` are independent."""
+    # Faint chances may be all noise, and then disagreeing with them says nothing.
+    skill = (chances.max(axis=0).mean() * len(chances) - 1) / (len(chances) - 1)
+    worth = min(chances.shape[1], _INDEPENDENT_NODES) * skill**2
 
     def log_posterior(trust: float) -> float:
         others = softmax(trust * logits, axis=0)
         ratios = (chances * others / others.mean(axis=1, keepdims=True)).sum(axis=0)
-        worth = min(len(ratios), _INDEPENDENT_NODES)
         return float(worth * np.log(ratios).mean() - ((trust - usual) / _TRUST_SPREAD) ** 2 / 2)
 
     return max(np.linspace(0, 1, 21).tolist(), key=log_posterior)
@@ -74,10 +76,11 @@ def _trust(chances: np.ndarray, logits: np.ndarray, usual: float) -> float:
 def _tempered(calibration: Calibration, logits: np.ndarray, confidence: float) -> Calibration:
     """Flatter, with the classes in the same order, until its mean confidence is no higher."""
     low, high = 0.0, 1.0
+    even_doubt = np.full_like(calibration.doubt, calibration.doubt.mean())
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
         flatter = calibration._replace(
-            scale=middle * calibration.scale, offsets=middle * calibration.offsets
+            scale=middle * calibration.scale, offsets=middle * calibration.offsets, doubt=even_doubt
         )
         is_too_sure = flatter.probabilities(logits).max(axis=0).mean() > confidence
         low, high = (low, middle) if is_too_sure else (middle, high)

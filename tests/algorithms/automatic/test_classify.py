@@ -165,9 +165,9 @@ def test_a_flipped_label_is_disputed_and_a_lone_one_is_not(method):
 
 @pytest.mark.slow
 def test_a_large_grid_is_spared_the_eigenvectors(monkeypatch):
-    path = sp.diags([1.0, 1.0], [-1, 1], shape=(260, 260))
+    path = sp.diags([1.0, 1.0], [-1, 1], shape=(300, 300))
     monkeypatch.setattr(links, "subspace_iteration", None)
-    labels = {260 * row + 130: row > 130 for row in range(5, 260, 50)}
+    labels = {300 * row + 150: row > 150 for row in range(25, 300, 50)}
     assert "spectral" not in ts.classify(sp.kronsum(path, path), labels).method["weights"]
 
 
