@@ -86,6 +86,7 @@ def given(cells: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
 def _sources(
     graph: PreparedGraph, features: Any, without: Hashable, encoders: Mapping[Hashable, Any]
 ) -> Sources:
+    graph.whole.store.in_memory()  # a graph on a cluster is refused before any work
     own, others = features_by_kind(graph, features)
     if features is not None:
         report("Reading the features")
