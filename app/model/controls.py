@@ -33,7 +33,7 @@ _DELIMITERS = {
 }
 _ALL = {
     "sheet": Control("Sheet"),
-    "kind": Control("Kind of node", takes_text=True),
+    "kind": Control("Kind of node"),
     "format": Control("Table layout", _FORMATS),
     "directed": Control("Direction", _either("directed", "undirected")),
     "weight": Control("Weight", {"no weights": None}, takes_text=True),

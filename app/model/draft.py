@@ -107,8 +107,7 @@ class Draft:
         self._forget_lost_columns()
 
     def unset(self, *names: str) -> None:
-        kept = {name: value for name, value in self.upload.options.items() if name not in names}
-        self.upload = replace(self.upload, options=kept)
+        self.upload = self.upload.without(*names)
         self._forget_lost_columns()
 
     def _forget_lost_columns(self) -> None:

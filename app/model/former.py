@@ -43,6 +43,5 @@ def _without_unused(links: Upload) -> Upload:
         with_warnings(graph_call([links]).run)
     except ts.InputError as error:
         if isinstance(error, ts.UnusedOptionError) and error.options[0] in links.options:
-            others = links.only(*(name for name in links.options if name != error.options[0]))
-            return _without_unused(replace(links, options=others))
+            return _without_unused(links.without(error.options[0]))
     return links

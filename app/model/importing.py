@@ -14,7 +14,7 @@ from .analysis import Analysis
 from .draft import Draft
 from .renaming import renamed_nodes
 from .session import Session
-from .uploads import File, Upload
+from .uploads import ROWS, File, Upload
 from .work import Change, Work
 
 
@@ -78,6 +78,8 @@ def remove_table(session: Session, stored_as: str) -> None:
     stored = [upload["file"] for upload in session.analyse().work.reading["uploads"]]
     if stored_as in stored and len(stored) > 1:
         gone = uploads.pop(stored.index(stored_as))
+        if len(uploads) == 1 and uploads[0].holds == "nodes":  # its cells might pass for edges
+            uploads = [replace(uploads[0], options={**uploads[0].options, "format": ROWS})]
         _try(session, uploads, 0, f"Removed the table {gone.file.name}.")
 
 

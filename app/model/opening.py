@@ -57,7 +57,9 @@ def _read(uploads: list[Upload], work: Work) -> Read:
     holds = first.stated_holds
     if holds != "nodes":
         try:
-            return _read_graph([replace(first, holds="links")], features)
+            return _read_graph(
+                [replace(first.without("kind", "match_by"), holds="links")], features
+            )
         except ts.NodeTableError:
             if holds or "format" in first.options:
                 raise
@@ -85,9 +87,11 @@ def joined(rows: pd.DataFrame, features: Sequence[str], by_meaning: bool) -> Dat
 
 def _read_graph(uploads: list[Upload], features: list[str]) -> Read:
     links, nodes = links_and_nodes(uploads)
-    if needs_kinds(uploads) and any("kind" not in table.options for table in nodes):
-        bare = Call("from_tables", relations(links)).run()
-        uploads = [upload if upload in links else with_kind(upload, bare) for upload in uploads]
+    if nodes and (needs_kinds(uploads) or "kind" in nodes[0].options):
+        bare = (
+            Call("from_tables", relations(links)) if needs_kinds(uploads) else graph_call(links)
+        ).run()
+        uploads = [with_kind(k, bare) if k.holds == "nodes" else k for k in uploads]
     dataset = Dataset(graph_call(uploads).run())
     if len(dataset.names("").position_of) < len(dataset.graph):  # such as 7 and "7"
         raise ts.InputError(f"{links[0].file.name}: two nodes have ids that are written alike")
@@ -96,8 +100,10 @@ def _read_graph(uploads: list[Upload], features: list[str]) -> Read:
 
 def with_kind(nodes: Upload, graph: ts.PreparedGraph) -> Upload:
     """A node table with the kind that it matches best. Where ids are alike, its titles tell."""
-    if "kind" in nodes.options or not graph.kinds:
+    if nodes.options.get("kind") in map(str, graph.kinds):
         return nodes
+    if not graph.kinds:
+        return nodes.without("kind")
     table = nodes.table().run()
 
     def fit(kind: str) -> tuple[bool, bool, bool, int]:

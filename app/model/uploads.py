@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -87,6 +87,9 @@ class Upload:
     def only(self, *names: str) -> dict[str, Any]:
         return {name: self.options[name] for name in names if name in self.options}
 
+    def without(self, *names: str) -> "Upload":
+        return replace(self, options={k: v for k, v in self.options.items() if k not in names})
+
     def table(self, roles: bool = True) -> Call:
         columns = {"columns": self.roles} if roles and self.roles else {}
         return Call("open_table", self.file, **self.only(*_DIALECT), **columns)
@@ -107,6 +110,8 @@ def graph_call(uploads: Sequence[Upload]) -> Call:
     links, nodes = links_and_nodes(uploads)
     if needs_kinds(uploads):
         by_kind = {table.options["kind"]: _as_argument(table) for table in nodes}
+        if len(by_kind) < len(nodes):
+            raise ts.InputError("two node tables would be for one kind of node; remove one of them")
         return Call("from_tables", relations(links), **({"nodes": by_kind} if nodes else {}))
     options = {k: v for k, v in links[0].options.items() if (k, v) != ("format", ROWS)}
     for table in nodes:

@@ -90,6 +90,17 @@ def test_tables_with_one_row_for_each_account_can_be_links():
     assert (analysis.graph.kinds["device"], analysis.labels) == (8, {"a0": "x"})
 
 
+def test_tables_can_be_removed_until_only_the_node_table_is_left():
+    session = opened(LOGINS, "logins.csv", bipartite=False)
+    importing.add_table(session, saved("payments.csv", PAYMENTS), "links")
+    ages = "account,age\n" + "".join(f"{v},{20 + v % 7}.5\n" for v in range(30))
+    importing.add_table(session, saved("people.csv", ages), "nodes")
+    for at, size in [(1, 39), (0, 30)]:
+        importing.remove_table(session, session.analyse().work.reading["uploads"][at]["file"])
+        assert (len(session.analyse().graph), session.analyse().graph.kinds) == (size, {})
+        assert "age" in session.analyse().dataset.columns
+
+
 def test_rows_become_the_node_table_of_links_that_are_added():
     rows = "id,size,team\n" + "".join(
         f"n{v},{v}.5,{'ab'[v // 15] * (v % 5 == 0)}\n" for v in range(30)
