@@ -100,7 +100,7 @@ def _read_graph(uploads: list[Upload], features: list[str]) -> Read:
 
 def with_kind(nodes: Upload, graph: ts.PreparedGraph) -> Upload:
     """A node table with the kind that it matches best. Where ids are alike, its titles tell."""
-    if nodes.options.get("kind") in map(str, graph.kinds):
+    if nodes.options.get("kind") in list(map(str, graph.kinds)):
         return nodes
     if not graph.kinds:
         return nodes.without("kind")

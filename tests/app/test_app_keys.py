@@ -90,6 +90,25 @@ def test_what_is_pressed_straight_after_a_click_is_for_that_node(person, club):
     assert panel.evaluate("panel => panel.scrollTop") == 0
 
 
+def test_a_digit_pressed_the_moment_that_a_card_appears_is_taken(person):
+    person.page.evaluate(
+        """() => {
+            const seen = (window.seen = []);
+            new MutationObserver(() => {
+                const name = document.querySelector('.node-card h2')?.textContent;
+                if (!name || seen.includes(name) || seen.length === 3) return;
+                seen.push(name);
+                const press = new KeyboardEvent('keydown', { key: '2', bubbles: true });
+                document.body.dispatchEvent(press);
+            }).observe(document.body, { childList: true, subtree: true });
+        }"""
+    )
+    person.keys("n")
+    person.page.wait_for_function("seen.length === 3")
+    person.settle()
+    assert [person.stored_seeds()[node] for node in person.page.evaluate("seen")] == ["North"] * 3
+
+
 def test_an_arrow_key_on_a_list_of_classes_waits_for_enter(person, club):
     person.upload("Open your graph", club)
     seeds = {"p0": "a", "p20": "b", "p40": "c", "p41": "d"}
