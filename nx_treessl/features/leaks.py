@@ -6,7 +6,7 @@ or a filler stands at the unlabelled nodes far more often than at the labelled o
 """
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +16,14 @@ import scipy.sparse as sp
 from ..tables.arrow import from_text
 from ..tables.formats.arrays import as_floats, is_list
 from .encoded import Features
-from .matrices import NARROW, WIDE, dense, sampled
+from .matrices import NARROW, WIDE, canonical, dense, sampled
 
 _COMMONEST = 64  # values of each column, among which any filler is
 _MOST_FILLERS = 3  # spellings in one column, beside the gap
 _BY_CHANCE = 0.01
 _CONFINED, _WHOLLY_CONFINED = 0.8, 0.95  # the share of the filled cells at labelled nodes
 _SHARE_OF_FILLER, _SHARE_OF_GAPS = 0.5, 0.25  # of the unlabelled nodes, at least
+_SHARE_OF_LABELS = 0.02  # a word at fewer of them is no class's flag, and misleads little
 _SAMPLED_ROWS = 2000
 _AGREEING = 0.75  # of the labels, which leaves room for corrections
 _IN_STEP = 0.99  # the rank correlation of a copy that was rounded or rescaled
@@ -40,12 +41,37 @@ class _Suspect(NamedTuple):
     sizes: np.ndarray  # of the groups
 
 
+class _Bag(NamedTuple):
+    """Sparse columns, too many to prepare each."""
+
+    names: Sequence[Hashable]
+    rows: sp.csr_array
+    n_filled: np.ndarray  # in each column
+
+    def confined_to(self, nodes: np.ndarray) -> list[_Suspect]:
+        """The columns that are filled at many of these nodes, and hardly anywhere else."""
+        own = np.bincount(self.rows[nodes].indices, minlength=len(self.names))
+        at = np.flatnonzero(own >= max(_LEAST_REPEATS, _SHARE_OF_LABELS * len(nodes)))
+        sizes = len(nodes), self.rows.shape[0] - len(nodes)
+        at = at[_confinement((own[at], self.n_filled[at] - own[at]), sizes) >= _WHOLLY_CONFINED]
+        return [_suspect(self.names[c], dense(self.rows[:, [c]]).ravel()) for c in at.tolist()]
+
+
+def _bag(features: Features) -> _Bag | None:
+    numbers = features.values[None]
+    if not sp.issparse(numbers) or numbers.shape[1] < NARROW:
+        return None
+    rows = canonical(numbers)
+    return _Bag(features.encoder.numeric, rows, np.bincount(rows.indices, minlength=rows.shape[1]))
+
+
 class Suspects:
     """A table's columns, prepared once, so that a check costs only as much as the labels."""
 
     def __init__(self, features: Features) -> None:
         self._suspects = [_suspect(name, values) for name, values in _columns(features)]
         self._n = len(features.source)
+        self._bag = _bag(features)
         # A node that the table leaves out has a gap in every column, which says nothing of any.
         if features.join is not None:
             self._is_listed = features.join.rows >= 0
@@ -58,7 +84,8 @@ class Suspects:
         if not 0 < len(nodes) < self._n:
             return ()
         known = None if known is None else np.asarray(known)
-        return tuple(s.name for s in self._suspects if self._is_leak(s, nodes, known, numeric))
+        suspects = self._suspects + (self._bag.confined_to(nodes) if self._bag else [])
+        return tuple(s.name for s in suspects if self._is_leak(s, nodes, known, numeric))
 
     def perfect(self, nodes: np.ndarray, known: Any, numeric: bool) -> list[Hashable]:
         """The columns with a value of their own for each class, or in step with the numbers."""
@@ -109,8 +136,9 @@ class Suspects:
         if filled[0] * sizes[1] <= filled[1] * sizes[0]:
             return False
         chance = sum(map(_log_choose, sizes, filled)) - _log_choose(sum(sizes), sum(filled))
+        n_tested = len(self._suspects) + (len(self._bag.names) if self._bag else 0)
         is_plain = not filled[1] and 2 * filled[0] >= sizes[0]
-        return chance < math.log(_BY_CHANCE / (1 if is_plain else 10 * len(self._suspects)))
+        return chance < math.log(_BY_CHANCE / (1 if is_plain else 10 * n_tested))
 
 
 def _columns(features: Features) -> Iterator[tuple[Hashable, np.ndarray]]:
@@ -164,7 +192,7 @@ def _fillers(others: np.ndarray) -> Iterator[np.ndarray]:
         yield is_filler
 
 
-def _confinement(filled: tuple[int, int], sizes: tuple[int, int]) -> float:
+def _confinement(filled: tuple[Any, Any], sizes: tuple[int, int]) -> Any:
     """The share of filled cells at labelled nodes. Where most are labelled, each counts as less."""
     own = filled[0] * min(sizes[1] / sizes[0], 1)
     return own / (own + filled[1])

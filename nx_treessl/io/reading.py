@@ -13,7 +13,7 @@ from ..convert.lone_nodes import with_node_table
 from ..files.formats import TABLE_FORMATS, TABLE_LAYOUTS, identify
 from ..files.source import Source, errors_prefixed, is_file
 from ..graph import PreparedGraph
-from ..runtime.errors import InputError, InputWarning, Option
+from ..runtime.errors import InputError, InputWarning, Option, UnusedOptionError
 from ..runtime.progress import report
 from ..tables.formats.gaps import Missing
 from ..tables.names import plain
@@ -155,7 +155,12 @@ def read_graph(
             format=kind if file else format, encoding=None if nodes is not None else encoding
         )
         table = opened(file or path, own)
-        graph = graph_of(table, directed)
+        try:
+            graph = graph_of(table, directed)
+        except UnusedOptionError as error:
+            if nodes is None or error.options[0] != "ignore_case":  # else it is for the nodes
+                raise
+            graph = graph_of(opened(file or path, own._replace(ignore_case=None)), directed)
         warn_of_note(graph, table.name)
         sheets = [name for name in table.sheets if plain(name) in FOR_NODES.sheet_names]
         if nodes is None and sheets and sheets[0] != graph.report.sheet:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..runtime.errors import Function, InputError, Option, either
 from .formats.cells import is_quantity, is_whole, same_text, without_point
-from .formats.gaps import MISSING, Missing, missing_markers, real_markers
+from .formats.gaps import MISSING, PLACEHOLDER, Missing, missing_markers, real_markers
 
 FOR_SEVERAL = "; for several labels on a node, use ", Function("classify_multilabel")
 
@@ -54,6 +54,8 @@ def tidy_classes(
     if missing is None and (doubtful := real_markers(set(texts.values()))):
         raise _gap_or_class(min(doubtful))
     gaps = missing_markers(missing)
+    if missing is None and (placeholder := _placeholder_among(set(texts.values()) - gaps)):
+        raise _gap_or_class(placeholder)
     kept = [text for text in texts.values() if without_point(text) not in gaps]
     spelling = _one_spelling(kept, ignore_case)
     classes = [spelling.get(texts[value]) if isinstance(value, str) else value for value in values]
@@ -65,6 +67,14 @@ def tidy_classes(
             raise _gap_or_class(marker)
         return classes
     return [None if isinstance(c, Real) and without_point(str(c)) in gaps else c for c in classes]
+
+
+def _placeholder_among(classes: Collection[str]) -> str | None:
+    """Such as "-" beside words, but not beside "+"."""
+    marks = {text for text in classes if re.match(PLACEHOLDER, text)}
+    others = [text for text in classes if text not in marks]
+    stand_out = others and all(text[:1].isalnum() for text in others)
+    return min(marks) if marks and stand_out else None
 
 
 def _gap_or_class(marker: Any) -> InputError:
@@ -93,7 +103,8 @@ def _one_spelling(classes: list[str], ignore_case: bool | None) -> dict[str, str
 def may_read_as_gap(classes: Collection[str]) -> bool:
     """Whether `tidy_classes` might drop one of these, or ask about it."""
     is_marker = (text in MISSING or text.lower() in _UNKNOWN for text in map(str.strip, classes))
-    return any(is_marker) or _minus_one_among_codes(classes) is not None
+    is_doubtful = _placeholder_among(classes) or _minus_one_among_codes(classes) is not None
+    return any(is_marker) or bool(is_doubtful)
 
 
 def _minus_one_among_codes(classes: Collection[Any]) -> Any:

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 from ..files.escaping import unescape
 from ..runtime.errors import InputError
 from .arrow import from_numpy, from_texts
-from .formats.cells import same_text, without_point
+from .formats.cells import SHORTENED, same_text, without_point
 from .grid import Grid, as_text, with_integers
 from .numbering import number_values
 
 _ROUNDED = r"^\d[.,]\d+E\+\d\d$"
-_NEEDS_TIDYING = rf"^[\s']|\s$|[^\x00-\x7f]|\.0+$|{_ROUNDED}"
+_NEEDS_TIDYING = rf"^[\s']|\s$|[^\x00-\x7f]|\.0+$|^{SHORTENED}$|{_ROUNDED}"
 
 
 class Ids(NamedTuple):
@@ -83,7 +83,7 @@ def merge_spellings(values: Any, escaped: bool, ignore_case: bool | None) -> Ids
 
 def _has_two_spellings(names: list[str]) -> bool:
     """Whether there are both 1 and 2.0, and no 2.1 to show that the point is part of a name."""
-    with_point = [name for name in names if "." in name]
+    with_point = [name for name in names if "." in name or "e+" in name]
     are_whole = all(without_point(name) != name for name in with_point)
     return bool(with_point) and are_whole and any(map(str.isdecimal, names))
 

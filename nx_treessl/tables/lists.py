@@ -12,7 +12,9 @@ from .arrow import from_texts
 from .formats.arrays import is_list
 from .grid import Grid
 
-LIST_MARKS = r"[;|,]|^\[.*\]$"
+LIST_MARKS = r"[;|,]|^\[.*\]$|@\S+ \S+@"
+# A mail address, with any name before it, which may hold a comma: "Lee, Ann <ann@example.org>".
+_ADDRESS = re.compile(r"(?<![^;|,\s])(?:[^;|,\s<@][^;|<@]{0,80}<[^>]+@[^>]+>|[^;|,\s@]+@[^;|,\s]+)")
 _COLLECTIONS = list, set, np.ndarray  # a tuple or a frozenset may be one name
 _MANY_LISTS = 0.02  # of the names; fewer that only look like lists are titles with punctuation
 
@@ -23,6 +25,8 @@ def split_list(cell: str, separators: str = ";|,") -> list[str]:
         return [cell] * (cell != "[]")
     if cell[:1] + cell[-1:] in ("[]", "{}"):
         return [item.strip("'\"") for item in split_list(cell[1:-1], separators + ",")]
+    if "," in separators and _ADDRESS.search(cell) and not _ADDRESS.sub("", cell).strip(";|, "):
+        return _ADDRESS.findall(cell)
     items = re.split(f"[{re.escape(separators)}]", cell)
     return [item.strip() for item in items if item.strip()]
 

@@ -12,7 +12,7 @@ from ..runtime.errors import Choice, InputError, Option, ask
 from .column import MANY_ROWS, Column
 from .formats.arrays import Distinct, as_array, matches
 from .formats.gaps import missing_markers
-from .formats.numbers import read_numbers
+from .formats.numbers import decimal_marks, read_numbers
 from .grid import COMMENT, Attributes, Grid
 from .header import HEAD_ROWS, MOST_COMPARED
 from .join import Index, Join, finder_of, join
@@ -166,11 +166,29 @@ def _lists_nodes(column: Column, grid: Grid, graph: PreparedGraph) -> bool:
     return is_some and 2 * int(are_nodes.sum()) > len(are_nodes)
 
 
+def _with_decimal_mark(grid: Grid, ids: Column | None) -> Grid:
+    """Between semicolons "1.234" may be either number. The other columns tell, or else we ask."""
+    if grid.report.delimiter != ";" or grid.options.decimal:
+        return grid
+    unstated = [c for c in grid.profile if c is not ids and c.at not in grid.stated.formats]
+    marks = {
+        column.at: decimal_marks(grid.text(column.at))
+        for column in unstated
+        if column.content == "fraction" and column not in grid.having("ignore")
+    }
+    doubtful = [at for at, mark in marks.items() if len(mark) > 1]
+    if doubtful and len(sure := set(marks.values()) - {".,"}) == 1:
+        return grid.saying(decimal=sure.pop())
+    for at in doubtful:
+        grid.numbers(at)  # which asks
+    return grid
+
+
 def to_frame(grid: Grid, keys: list[Hashable], ids: Column | None) -> Any:
     """The other columns as a DataFrame, with the `keys` as its index."""
     import pandas as pd
 
-    others = Attributes(grid, [ids.at if ids else None])
+    others = Attributes(_with_decimal_mark(grid, ids), [ids.at if ids else None])
     arrays = {title: others.array(title) for title in others}
     columns = {t: (a if hasattr(a, "iloc") else a.to_pandas()).array for t, a in arrays.items()}
     name = ids.name if ids and grid.has_header and not ids.is_unnamed else None

@@ -4,6 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse as sp
 from graphs import share_right
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -52,6 +53,17 @@ def test_a_copy_is_left_out_whatever_became_of_the_labels(copy, count, corrected
 @pytest.mark.parametrize("filler", [None, "unknown"])
 def test_a_copy_that_holds_more_labels_than_were_given(filler):
     assert left_out(np.where(np.arange(N) < 250, NAMES, filler), np.arange(40), CLASSES[:40])
+
+
+@pytest.mark.parametrize("count", [60, 61])
+def test_a_copy_inside_a_bag_of_words(count):
+    words = np.random.default_rng(0).random((N, 400)) < 0.02
+    flags = np.eye(3)[CLASSES] * FIRST[:, None]
+    features = encode_table(sp.csr_array(np.hstack([words, flags])))
+    nodes, known = np.arange(count), CLASSES[:count]
+    assert features.copies_of(nodes, known, False) == tuple(features.encoder.numeric[400:])
+    rows = sp.csr_array(features.for_labels(nodes, known).matrix)
+    assert rows.nnz == words.sum()
 
 
 def test_a_copy_of_two_labels():

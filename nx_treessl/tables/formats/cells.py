@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+SHORTENED = r"[1-9](\.\d{1,4})?e\+(0[5-9]|1[0-4])"  # with no digit lost
+
 _NUMBER = re.compile(r"\s*[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*", re.ASCII)
 _WHOLE = re.compile(r"-?\d+(\.0+)?", re.ASCII)
 _QUANTITY = re.compile(r"[-+]?[$€£¥]? ?(\d[\d,]*\.?\d*|[\d.]*,\d+|\.\d+)([eE][-+]?\d+)? ?[%€]?")
@@ -32,7 +34,9 @@ def is_date(cell: str) -> bool:
 
 
 def without_point(cell: str) -> str:
-    """Whole numbers as pandas writes them from a column with gaps: "7.0" is "7"."""
+    """A whole number in plain digits. pandas may write 7 as "7.0", and R 100000 as "1e+05"."""
+    if "e+" in cell and re.fullmatch(SHORTENED, cell):
+        return f"{float(cell):.0f}"
     return cell.partition(".")[0] if ".0" in cell and is_whole(cell) else cell
 
 

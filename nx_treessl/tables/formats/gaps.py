@@ -11,6 +11,10 @@ MISSING = frozenset(
 
 Missing = str | Iterable[str] | None
 
+DASHES = frozenset({"-", "--", "---", "–", "—"})
+# Such as "-", "(blank)" or a spreadsheet's error in any language, which may also be real values.
+PLACEHOLDER = r"^([-–—._*/]{1,3}|\([^()]*\)|#[^a-z\s]+[!?]|#N[/.]?[A-Z])$"
+
 _STYLES: dict[str, Callable[[str], object]] = {
     "NA": re.compile(r"[A-Z]{2,5}").fullmatch,
     "None": lambda cell: cell.istitle() and cell not in ("True", "False"),

@@ -75,6 +75,15 @@ def which_ends(grid: Grid, pairs: list[Pair]) -> InputError:
     return ask("its edges could join", choices, *advice)
 
 
+def ends_or_measures(pair: Pair) -> InputError:
+    return InputError(
+        f"{pair.source} and {pair.target} could be the ends of edges, or measurements in a table "
+        "with a row for each node; if its rows are edges, ",
+        *_NAME_THE_ENDS,
+        choices=which_ends(pair.grid, [pair]).choices,
+    )
+
+
 def not_edges(grid: Grid, usable: list[Column], pairs: list[Pair]) -> InputError:
     """The error for a table in which no pair fits. It says so if the rows are plainly nodes."""
     if len(usable) == 1 and usable[0].words == ("source",):

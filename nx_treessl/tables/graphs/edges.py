@@ -12,7 +12,7 @@ from ...report import Report
 from ...runtime.errors import Choice, InputError, Option, ask, either
 from ..arrow import from_numpy, to_numpy
 from ..formats.arrays import Distinct, among, as_array, matches
-from ..formats.gaps import missing_markers
+from ..formats.gaps import DASHES, missing_markers
 from ..grid import COMMENT, Attributes, Grid
 from ..header import names_ends
 from ..ids import Ids, case_twins, number_ids
@@ -173,12 +173,18 @@ def _check_no_lists(grid: Grid, ids: Ids, ends: tuple[int, int]) -> None:
             raise ask(f"{example[:80]!r} in {column} could be", choices, *advice)
 
 
+def gaps_among_ends(grid: Grid) -> frozenset[str]:
+    if grid.options.missing is not None:
+        return missing_markers(grid.options.missing)
+    return missing_markers("") if grid.is_frame else missing_markers(None) | DASHES
+
+
 def _which_are_edges(
     grid: Grid, ids: Ids, ends: tuple[int, int], is_hierarchy: bool, has_lists: bool
 ) -> np.ndarray:
     """Not empty rows, comments, repeats of the header, or roots. Asks about a row with one end."""
     texts, (source, target), missing = ids.texts, ids.numbers, grid.options.missing
-    is_gap = among(texts, missing_markers("" if missing is None and grid.is_frame else missing))
+    is_gap = among(texts, gaps_among_ends(grid))
     header = [grid.names[at] for at in ends] if grid.has_header and not grid.is_typed else []
     is_marked = grid.is_delimited and any(pc.starts_with(texts, m).true_count for m in "#%`")
     if not (is_marked or is_gap.any() or among(texts, header).any()):

@@ -11,6 +11,7 @@ from .candidates import (
     MOST_CHOICES,
     NARROW,
     check_both_filled,
+    ends_or_measures,
     looks_like_ids,
     not_edges,
     relation_columns,
@@ -52,6 +53,8 @@ def choose_ends(grid: Grid, surely_edges: bool = False) -> Pair:
         readings = [pair for pair in readings if pair.stem_names_ids and not _has_key(pair, usable)]
     if len(readings) == 1:
         (pair,) = readings
+        if not is_sure and pair.may_be_measures and pair.is_one_kind:  # else `bipartite` is asked
+            raise ends_or_measures(pair)
         if is_sure or pair.is_named or len(relation_columns(grid)) < 3 or pair.is_one_kind:
             return pair
         readings = pairs  # two of several kinds of id, whose numbers only happen to overlap

@@ -13,6 +13,7 @@ from ...runtime.errors import Choice, InputError, Option, ask, either
 from ..arrow import from_numpy
 from ..formats.arrays import among
 from ..formats.cells import is_number, same_text
+from ..formats.gaps import missing_markers
 from ..grid import Grid
 from ..header import names_ends
 from .edges import Edges
@@ -61,6 +62,7 @@ def read_matrix(grid: Grid) -> Edges | None:
         )
     if layout is None:
         return None
+    options.refuse(["ignore_case"], "each row of a matrix is a node of its own")
     edges = _edges(grid, *layout)
     # With no names down its side, any table of numbers may happen to be square.
     if not (forced or layout.left or options.bipartite) and (edges.source == edges.target).any():
@@ -89,7 +91,8 @@ def _edges(grid: Grid, rows: Sequence[str], columns: Sequence[str], top: int, le
         raise InputError(f"the matrix has two rows named {repeated[0]!r}")
     parts = (part for column in grid.columns[left:] for part in column[top:].chunks)
     cells = pa.chunked_array(parts, pa.string())
-    found = np.flatnonzero(~among(cells, ["", "0", "0.0", " "]))
+    gaps = missing_markers(grid.options.missing or "")
+    found = np.flatnonzero(~among(cells, ["0", "0.0", " ", *gaps]))
     cells, (column, row) = cells.take(from_numpy(found)), np.divmod(found, len(rows))
     weights = grid.as_numbers(cells, grid.options.decimal)
     number = {name: at for at, name in enumerate(dict.fromkeys([*rows, *columns]))}

@@ -12,6 +12,7 @@ from ..names import ENDS, IDS, NAMES, REFERENCES, TWINS, side_words
 _SOME_OVERLAP = 0.1  # less may be a few names that two kinds of thing happen to share
 _RARELY = 0.1  # of the rows: more self-loops than real graphs have, fewer than like attributes
 _FIRST_LARGE_ID = 100  # ids start from 0 or 1, or are codes of three digits or more
+_LATE_START = 0.1  # of the greatest id: a sample of ids that count from 1 has smaller ones
 _CLOSE_RANGES = 2  # the greatest ids of an edge's two ends are within this factor
 _MANY_BY_CHANCE = 5  # equal ids in a row; where so many are expected, none has odds of 1 in 150
 
@@ -97,6 +98,11 @@ class Pair:
         return sum(u == v for u, v in self.rows)
 
     @property
+    def n_equal_by_chance(self) -> float:
+        as_target = Counter(self.target.cells)
+        return sum(as_target[cell] for cell in self.source.cells if cell) / self.source.n_filled
+
+    @property
     def is_often_equal(self) -> bool:
         """As two like attributes of a row are."""
         return self.n_equal > max(_RARELY * len(self.rows), len(self.rows) > 2)
@@ -113,6 +119,21 @@ class Pair:
         low, high = sorted(max(column.numbers) for column in self.both)
         first = min(min(column.numbers) for column in self.both)
         return high <= _CLOSE_RANGES * low + 1 and (0 <= first <= 1 or first >= _FIRST_LARGE_ID)
+
+    @property
+    def may_be_measures(self) -> bool:
+        """Numbers that no name shows to be ids, and that behave as two scores or counts do."""
+        are_named = self.sides or self.has_reference or any(c.says(IDS | NAMES) for c in self.both)
+        if are_named or not (self.are_numbers and self.grid.has_header):
+            return False
+        has_more = sum(not column.is_unnamed for column in self.grid.profile) > 2
+        first = min(min(column.numbers) for column in self.both)
+        least_top = min(max(column.numbers) for column in self.both)
+        starts_late = 1 < first < _FIRST_LARGE_ID and first > _LATE_START * least_top
+        # The two ends of an edge seldom meet, while two measurements do by chance.
+        meet = 2 * self.n_equal > max(self.n_equal_by_chance, 2 * (not has_more))
+        are_axes = has_more and [column.words for column in self.both] == [("x",), ("y",)]
+        return first < 0 or meet or are_axes or (starts_late and (has_more or not self.shared))
 
     @property
     def is_firm(self) -> bool:
@@ -175,8 +196,6 @@ class Pair:
             are_apart = max(sources) < min(targets) or max(targets) < min(sources)
             return are_apart or not self.grid.is_sampled
         # Two separate numberings would meet in some row, the more so if rows mirror each other.
-        as_target = Counter(targets)
-        expected = sum(as_target[node] for node in sources) / len(sources)
         n_mirrored = len(set(self.rows) & {(v, u) for u, v in self.rows})
-        is_telling = expected >= _MANY_BY_CHANCE or n_mirrored > max(MANY_ROWS, len(self.rows) / 4)
-        return is_telling and not self.n_equal
+        are_mirrored = n_mirrored > max(MANY_ROWS, len(self.rows) / 4)
+        return not self.n_equal and (are_mirrored or self.n_equal_by_chance >= _MANY_BY_CHANCE)

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...runtime.errors import InputError, NodeTableError, Option, either
 from ..formats.arrays import among
-from ..formats.gaps import missing_markers
 from ..grid import Grid
 from ..header import with_header
 from ..ids import Ids, number_ids
@@ -19,7 +18,7 @@ from ..sources.delimited import ONE_COLUMN, read_ragged
 from ..table import Table
 from .adjacency import check_not_adjacency_list, read_adjacency_list
 from .candidates import relation_columns
-from .edges import ROLES, Edges, edge_columns, read_edges, read_weights
+from .edges import ROLES, Edges, edge_columns, gaps_among_ends, read_edges, read_weights
 from .ends import choose_ends, shows_edges
 from .matrix import read_matrix
 from .pair import Pair
@@ -126,8 +125,7 @@ def read_links(grid: Grid, source: int, target: int) -> Links:
     weight = choose_weight(Pair(grid, grid.profile[source], grid.profile[target]))
     for at in (source, target):
         grid = exploded(grid, at) if holds_lists(grid, at) else grid
-    missing = grid.options.missing
-    gaps = missing_markers("" if missing is None and grid.is_frame else missing)
+    gaps = gaps_among_ends(grid)
     ends = [number_ids(grid, at, at) for at in (source, target)]
     is_link = ~np.logical_or(*(among(ids.texts, gaps)[ids.numbers[0]] for ids in ends))
 
