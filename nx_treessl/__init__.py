@@ -66,7 +66,7 @@ if TYPE_CHECKING:
     from .tables.table import Table
     from .text import embed_text, text_model
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "METHODS",
