@@ -100,3 +100,12 @@ def test_labels_on_the_oldest_rows_are_not_taken_for_a_review(n_rows):
     labels = dict(enumerate((abs(x[:100]) < 0.6).tolist()))
     prediction = ts.classify(ts.similarity_graph(table), labels, features=table, seed=0)
     assert "background" not in prediction.method
+
+
+def test_labels_around_one_node_are_not_taken_for_a_review():
+    G = nx.grid_2d_graph(40, 40)
+    labels = {(x, y): "rare" if x + y < 2 else "usual" for x in range(9) for y in range(9)}
+    labels[4, 4] = labels[4, 5] = labels[5, 4] = "rare"
+    prediction = ts.classify(G, labels, seed=0)
+    assert "background" not in prediction.method
+    assert prediction[30, 30] == "usual"

@@ -26,6 +26,12 @@ _FEWEST_CASES = 6
 _TOP = 0.15  # most cases are above this
 _FALSE_ALARM_DEPTH, _DEPTH_OF_ONE = 0.12, 0.045  # the most, on average; few may be there by chance
 _ONE_SIDED = 2.5  # the cases are so many times deeper in the ranking of the false alarms
+# Later rounds of a review follow other evidence than likeness, and find false alarms further down.
+# They show in this many cases, this many for each false alarm, and all this near each other.
+_LONG_REVIEW, _LOPSIDED, _TIGHT = 50, 5, 0.06
+_DEPTH_IF_LONG, _ONE_SIDED_IF_LONG = 0.22, 1.25
+_HUB = 300  # a node with more links than this joins no seeds into a clump
+_ENCLOSED = 0.1  # in a clump, this share of the seeds link to seeds alone
 _BACKGROUND = 100
 
 
@@ -49,6 +55,8 @@ def presume_background(inputs: Inputs, seeds: Seeds, random_seed: int) -> dict[H
         at_seeds, at_others = (likeness[nodes].reshape(-1, 2, 2) for nodes in (seeds.nodes, others))
         for hunted in np.flatnonzero(counts >= _FEWEST_CASES).tolist():
             if _is_hunt(at_seeds, at_others, seeds.labels, half, hunted):
+                if inputs.has_links and _is_one_clump(inputs, seeds.nodes):
+                    return {}
                 scores = at_others[:, hunted].sum(axis=1)
                 nodes = others[share_above(scores, scores) > _TOP][:size]
                 return dict.fromkeys(inputs.graph.names(nodes), seeds.classes[1 - hunted])
@@ -104,14 +112,33 @@ def _is_hunt(
     def depths(of: int, like: int) -> np.ndarray:
         return share_above(at_seeds[labels == of, like].sum(axis=1), at_others[:, like].sum(axis=1))
 
-    false_alarms = depths(1 - hunted, hunted).mean()
-    if false_alarms > min(_DEPTH_OF_ONE * np.sum(labels != hunted) ** 0.5, _FALSE_ALARM_DEPTH):
-        return False
-    cases = [
-        share_above(at_seeds[(labels == hunted) & (half != h), hunted, h], at_others[:, hunted, h])
+    is_case = labels == hunted
+    each_other = [
+        share_above(at_seeds[is_case & (half != h), hunted, h], at_others[:, hunted, h])
         for h in (0, 1)
     ]
+    cases, n_false_alarms = np.median(np.concatenate(each_other)), np.count_nonzero(~is_case)
+    false_alarms, reverse = depths(1 - hunted, hunted).mean(), depths(hunted, 1 - hunted).mean()
+    deepest, ratio = min(_DEPTH_OF_ONE * n_false_alarms**0.5, _FALSE_ALARM_DEPTH), _ONE_SIDED
+    if is_case.sum() >= max(_LONG_REVIEW, _LOPSIDED * n_false_alarms) and cases < _TIGHT:
+        deepest, ratio = _DEPTH_IF_LONG, _ONE_SIDED_IF_LONG
     # Seeds that were labelled around one place are near each other both ways.
-    reverse = depths(hunted, 1 - hunted).mean()
-    is_one_sided = reverse > max(_ONE_SIDED * false_alarms, _DEPTH_OF_ONE)
-    return bool(is_one_sided and np.median(np.concatenate(cases)) < _TOP)
+    is_one_sided = reverse > max(ratio * false_alarms, _DEPTH_OF_ONE)
+    return bool(cases < _TOP and false_alarms < deepest and is_one_sided)
+
+
+def _is_one_clump(inputs: Inputs, nodes: np.ndarray) -> bool:
+    """Whether a person has followed links: they join all the seeds, and some have no others."""
+    links, reached = inputs.views.plain, np.zeros(len(nodes), bool)
+    marks = np.zeros((len(inputs.graph), 1), np.float32, order="F")
+    marks[nodes] = 1
+    if np.mean(links.mean(marks)[nodes] > 0.999) < _ENCLOSED:
+        return False
+    passes_on = links.degrees[nodes, 0] <= _HUB
+    reached[np.argmax(passes_on * inputs.keys[nodes])] = True
+    while not reached.all():
+        marks[nodes, 0] = reached & passes_on
+        if not (new := (links.total(marks)[nodes, 0] > 0) & ~reached).any():
+            return False
+        reached |= new
+    return True
