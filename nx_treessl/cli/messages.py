@@ -20,6 +20,7 @@ _OTHER_NAMES = {
     "rank_similar": "`nx-treessl similar`",
     "regress": "`nx-treessl regress`",
     "classify_multilabel": "`nx-treessl multilabel`",
+    "read_table": "--rows",
     "read_values": "--values",
     "read_label_sets": "--multilabel",
 }

@@ -1,8 +1,10 @@
 """The options that say where results go, and writing them there."""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import nx_treessl as ts
@@ -78,10 +80,8 @@ def write_result(job: Job, result: Any, kind: str) -> None:
     if kind not in _PICTURES:
         is_whole = job.table is not None and args.carry is None and not options["long"]
         options |= {"table": job.table} if is_whole else {"columns": _carried(job)}
-    with options_spelled(args, columns="--carry"):
-        return _report_escapes(
-            ts.write_prediction(result, _destination(args), format=kind, **options)
-        )
+    with options_spelled(args, columns="--carry"), _destination(args.output) as file:
+        return _report_escapes(ts.write_prediction(result, file, format=kind, **options))
 
 
 def write_list(
@@ -95,7 +95,8 @@ def write_list(
     with options_spelled(args, columns="--carry"):
         carried = _carried(job) if named or args.carry is not None else False
         table = by_node(graph, graph.positions(nodes), columns, carried, None)
-    _report_escapes(write_columns(table, _destination(args), check_output(args)))
+    with _destination(args.output) as file:
+        _report_escapes(write_columns(table, file, check_output(args)))
 
 
 def _carried(job: Job) -> Any:
@@ -113,8 +114,15 @@ def _carried(job: Job) -> Any:
     return table[titles].rename_axis("node") if titles else None
 
 
-def _destination(args: Namespace) -> Any:
-    return sys.stdout.buffer if args.output in (None, "-") else args.output
+@contextmanager
+def _destination(output: str | None) -> Iterator[Any]:
+    if output not in (None, "-"):
+        yield output
+    elif hasattr(sys.stdout, "buffer"):
+        yield sys.stdout.buffer
+    else:  # a notebook's stream takes only text
+        yield (written := io.BytesIO())
+        sys.stdout.write(written.getvalue().decode())
 
 
 def _report_escapes(count: int) -> None:
@@ -129,4 +137,5 @@ def print_result(result: object) -> None:
     """In UTF-8 as tables are, since a redirected stream's own encoding may not hold every name."""
     clear_progress()
     text = "".join(char if char.isprintable() or char == "\n" else " " for char in str(result))
-    sys.stdout.buffer.write(f"{text}\n".encode())
+    with _destination(None) as stream:
+        stream.write(f"{text}\n".encode())

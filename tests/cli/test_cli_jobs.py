@@ -183,6 +183,20 @@ def test_the_demo_serves_each_job(run, sample):
     assert " known\n" in run(f"demo {sample}")[0]
 
 
+@pytest.mark.parametrize("line", ["info names.csv", "similar names.csv --nodes a"])
+def test_output_to_a_stream_of_text_alone(here, monkeypatch, line):
+    Path("names.csv").write_text("source,target\na,b\nb,c\n", "utf-8")
+    monkeypatch.setattr(sys, "stdout", stream := io.StringIO())
+    assert main(line.split()) == 0
+    assert "node" in stream.getvalue()
+
+
+def test_measurements_or_ends_names_both_ways_on(here, capsys):
+    Path("exams.csv").write_text("test1,test2,admitted\n34,78,0\n30,43,\n60,86,1\n", "utf-8")
+    assert main(["classify", "exams.csv"]) == 1
+    assert "--target, and if they are nodes, use --rows" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("line", ["info names.csv --node-table names.csv", "classify --help"])
 def test_output_where_the_encoding_is_cp1252(here, monkeypatch, line):
     Path("names.csv").write_text("source,target,東京\na,b,1\nb,c,2\nc,a,2\n", "utf-8")

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ...runtime.errors import Choice, InputError, NodeTableError, Option, Part, ask
+from ...runtime.errors import Choice, Function, InputError, NodeTableError, Option, Part, ask
 from ..column import Column
 from ..grid import Grid
 from ..header import MOST_COMPARED
@@ -80,6 +80,7 @@ def ends_or_measures(pair: Pair) -> InputError:
         f"{pair.source} and {pair.target} could be the ends of edges, or measurements in a table "
         "with a row for each node; if its rows are edges, ",
         *_NAME_THE_ENDS,
+        (", and if they are nodes, use ", Function("read_table")),
         choices=which_ends(pair.grid, [pair]).choices,
     )
 
