@@ -37,6 +37,29 @@ def test_lists_of_mail_addresses(ann, bo, cy, mark):
     assert set(read(text, columns={"To": "list"})) == {ann, bo, cy}
 
 
+@pytest.mark.parametrize("cell", ["W2 W3", "W2\nW3", "{W2,W3}"])
+def test_lists_of_codes(cell):
+    text = f'source,target / W1,"{cell}" / W2,W3'
+    with pytest.raises(ts.InputError, match="a list of nodes"):
+        read(text)
+    assert len(edges(read(text, columns={"target": "list"}))) == 3
+
+
+def test_codes_with_spaces_are_one_node():
+    assert len(read("from,to / DE12 3456,GB98 7654 / GB98 7654,{0A1B-22}")) == 3
+
+
+def test_the_id_of_a_row_is_no_end():
+    pairs = [(u, (u + step) % 40) for u in range(40) for step in (1, 7)]
+    rows = [f"{at + 100},{u + 999},{v + 999},G{u},G{v}" for at, (u, v) in enumerate(pairs)]
+    header = "#Interaction ID,Gene A,Gene B,Symbol A,Symbol B"
+    try:
+        ends = read(" / ".join([header, *rows])).summary()["columns"]
+    except ts.InputError as error:
+        ends = error.choices[0].options
+    assert (ends["source"], ends["target"]) in [("Gene A", "Gene B"), ("Symbol A", "Symbol B")]
+
+
 @pytest.mark.parametrize("mark", ["-", ".", "(blank)", "#NV", "#WERT!", "#¡VALOR!"])
 def test_a_placeholder_among_classes(mark):
     text = f"node,class / 1,spam / 2,{mark} / 3,ham"

@@ -1,12 +1,11 @@
 """Two columns, considered as the ends of edges."""
 
-import re
 from collections import Counter
 from functools import cached_property
 
 from ..column import MANY_ROWS, Column, are_numbered
 from ..grid import Grid
-from ..lists import LIST_MARKS, split_list
+from ..lists import split_names
 from ..names import ENDS, IDS, NAMES, REFERENCES, TWINS, side_words
 
 _SOME_OVERLAP = 0.1  # less may be a few names that two kinds of thing happen to share
@@ -165,14 +164,16 @@ class Pair:
     @property
     def lists_sources(self) -> bool:
         """Whether the target's cells are lists, mostly of the ids in the source."""
-        marked = [cell for cell in self.target.values if re.search(LIST_MARKS, cell)]
-        items = [item for cell in marked for item in split_list(cell)]
+        lists = {cell: split_names(cell) for cell in self.target.values}
+        items = [item for cell, parts in lists.items() if parts != [cell] for item in parts]
         return 2 * sum(item in self.source.values for item in items) > len(items)
 
     def determines(self, other: "Pair") -> bool:
         """Whether `other` only describes these ends, as their country or their name does."""
         if any(len(a.values) < len(b.values) for a, b in zip(self.both, other.both, strict=True)):
             return False
+        if any(column.is_unique for column in self.both) and not self.is_hierarchy:
+            return False  # a row's own id goes with anything in its row
         nodes, values = (pair.source.cells + pair.target.cells for pair in (self, other))
         described = [row for row in zip(nodes, values, strict=True) if all(row)]
         n_nodes, n_values = (len({row[side] for row in described}) for side in (0, 1))
