@@ -34,6 +34,7 @@ class Read(NamedTuple):
     uploads: list[Upload]  # with what was found out about them
     features: list[str]
     dataset: Dataset
+    matched: Sequence[str] = ()
     warnings: Sequence[str] = ()
 
 
@@ -86,16 +87,25 @@ def joined(rows: pd.DataFrame, features: Sequence[str], by_meaning: bool) -> Dat
 
 
 def _read_graph(uploads: list[Upload], features: list[str]) -> Read:
-    links, nodes = links_and_nodes(uploads)
+    (links, nodes), matched = links_and_nodes(uploads), []
     if nodes and (needs_kinds(uploads) or "kind" in nodes[0].options):
         bare = (
             Call("from_tables", relations(links)) if needs_kinds(uploads) else graph_call(links)
         ).run()
         uploads = [with_kind(k, bare) if k.holds == "nodes" else k for k in uploads]
+        if needs_kinds(uploads):  # else the graph's own report says
+            matched = [_matched(table, bare) for table in links_and_nodes(uploads)[1]]
     dataset = Dataset(graph_call(uploads).run())
     if len(dataset.names("").position_of) < len(dataset.graph):  # such as 7 and "7"
         raise ts.InputError(f"{links[0].file.name}: two nodes have ids that are written alike")
-    return Read(uploads, features, dataset)
+    return Read(uploads, features, dataset, matched)
+
+
+def _matched(nodes: Upload, linked: ts.PreparedGraph) -> str:
+    said = "no row matched a linked node"
+    with suppress(ts.InputError):
+        said = nodes.table().run().to_pandas(linked.of_kind(nodes.options["kind"])).attrs["matched"]
+    return f"{nodes.file.name}: {said}"
 
 
 def with_kind(nodes: Upload, graph: ts.PreparedGraph) -> Upload:
@@ -141,7 +151,8 @@ def keep(token: str, found: Read) -> Reading:
         options = dict(upload.options)
         uploads.append(StoredUpload(name=name, file=stored_as, holds=upload.holds, options=options))
     graph_file = keep_graph(token, found.dataset)
-    return Reading(uploads=uploads, graph_file=graph_file, warnings=list(found.warnings))
+    warnings, matched = list(found.warnings), list(found.matched)
+    return Reading(uploads=uploads, graph_file=graph_file, warnings=warnings, matched=matched)
 
 
 def keep_graph(token: str, dataset: Dataset) -> str:

@@ -7,7 +7,7 @@ entries, and every patch has an inverse. That gives each command its Undo and Re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 import nx_treessl as ts
 
@@ -41,6 +41,7 @@ class Reading(TypedDict):
     uploads: list[StoredUpload]  # none for a sample
     graph_file: str
     warnings: list[str]
+    matched: NotRequired[list[str]]  # how many rows of each kind's node table have links
 
 
 class Change(NamedTuple):

@@ -33,6 +33,8 @@ def show(session: Session, analysis: Analysis) -> None:
         facts(
             _rows_report(analysis) if opening.is_rows(work) else _report(analysis.dataset.summary)
         )
+        for matched in work.reading.get("matched", ()):
+            note(matched)
         cautions(work.reading["warnings"])
         tables.show(session, analysis)
     tables.diagram(analysis)

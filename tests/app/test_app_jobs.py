@@ -39,6 +39,7 @@ def test_tables_are_added_one_by_one_and_the_seeds_stay_with_their_nodes():
     seeding.learn_from(session, ["age"])
     analysis = session.analyse()
     assert analysis.graph.kinds == {"account": 30, "device": 9, "shop": 4}
+    assert analysis.work.reading["matched"][0].startswith("people.csv: 30 of 30 rows")
     assert analysis.labels == {0: "a", 1: "a", 11: "b", 12: "b"}
     assert set(analysis.prediction.method["relations"]) == {"logins", "payments"}
     shown = paint(session)
