@@ -57,13 +57,14 @@ def fit(cases):
     """The coefficients of each regression, by the names of their measures."""
     weights = np.array([case.task.weight for case in cases])
     weights /= weights.sum()
-    novelty, of_unseen, confidence, of_accuracy, of_spread = zip(
+    novelty, of_unseen, least_unseen, confidence, of_accuracy, of_spread = zip(
         *(case.measures for case in cases), strict=True
     )
     unseen = np.array([np.mean(case.task.truth < 0) for case in cases])
     accuracy = np.array([case.accuracy for case in cases])
     found = {}
     found["unseen"], expected = regress(of_unseen, 0, np.array(novelty), unseen, weights, 1)
+    expected = np.maximum(expected, least_unseen)
     found["accuracy"], expected = regress(
         of_accuracy, np.array(confidence), 1 - expected, accuracy, weights, USUAL_MISS
     )

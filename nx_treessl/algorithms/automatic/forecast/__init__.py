@@ -92,6 +92,7 @@ def forecast_from(
         return float(sum(coefficients[part][name] * value for name, value in values.items()))
 
     unseen = float(measures.novelty * logistic(total("unseen", measures.of_unseen)))
+    unseen = max(unseen, measures.least_unseen)
     accuracy = float(logistic(measures.confidence + total("accuracy", measures.of_accuracy)))
     n_tested, base_rates = len(problem.labels), _base_rates(problem, shares, given)
     return Forecast(

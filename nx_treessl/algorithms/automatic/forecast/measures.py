@@ -12,11 +12,14 @@ from .shares import Shares
 _EVEN_TESTED = 12  # so many hidden seeds say as much as the looks of the graph
 _MANY_TESTED = 200  # from so many on, their hit rate says more than the model's own confidence
 _SUGGESTED_MERIT, _STEEPNESS = 0.72, 20  # seeds with more merit were probably suggested
+_MOST_CLASSES = 12  # the graphs of the fit seldom show more in a handful of labels
+_TELLING_RUN, _WIDE_GAP = 15, 0.3  # so many new classes in a row, with much of the graph still far
 
 
 class Measures(NamedTuple):
     novelty: float  # Good and Turing's estimate of the share of the classes not yet met
     of_unseen: dict[str, float]  # for the log-odds of the part of that share that is real
+    least_unseen: float  # the least share of such classes, where suggestions keep bringing them
     confidence: float  # the log-odds of the model's own mean confidence
     of_accuracy: dict[str, float]  # for what to add to those
     of_spread: dict[str, float]  # for the standard deviation that few labels add to the miss
@@ -58,7 +61,7 @@ def measure(
         "stability": context.stability * (1 - context.narrow_features),
         "links alone": 1 - context.has_features,
         "features follow links": context.features_follow_links * wide,
-        "suggested, each new": suggested * singles * np.log(n_classes),
+        "suggested, each new": suggested * singles * np.log(min(n_classes, _MOST_CLASSES)),
         "near seeds agree": (agreement - 1 / n_classes) * 4 * tested,
     }
     partly_tested = {
@@ -76,7 +79,9 @@ def measure(
         "surprise": _surprise(problem, hidden_logits, shares),
     }
     of_spread = {"untested": untested**2, "suggested": suggested * untested**0.5}
-    return Measures(novelty, of_unseen, confidence, of_accuracy, of_spread)
+    run = suggested * singles**2 * n_labels / (n_labels + _TELLING_RUN)
+    least_unseen = float(run * min(gap / _WIDE_GAP, 1))
+    return Measures(novelty, of_unseen, least_unseen, confidence, of_accuracy, of_spread)
 
 
 def _usual_coverage(n_labels: int, n_classes: int, hubs: float) -> Coverage:
