@@ -80,7 +80,8 @@ def _holds_ids(column: Column) -> bool:
         return True
     if not column.could_hold_ids or column.names_classes or column.says(_MEASURES):
         return False
-    is_flag = len(column.values) <= 2 and column.n_filled >= 2 * MANY_ROWS
+    is_constant = len(column.values) == 1 and column.n_filled > 2
+    is_flag = is_constant or (len(column.values) == 2 and column.n_filled >= 2 * MANY_ROWS)
     return column.at < 2 or not (is_flag or column.is_moment)
 
 

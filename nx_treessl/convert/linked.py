@@ -15,6 +15,7 @@ from ..runtime.errors import InputError, Option
 from ..runtime.progress import report
 from ..tables import rows
 from ..tables.column import Column
+from ..tables.formats.gaps import missing_markers
 from ..tables.graphs.reading import edge_grid, read_links
 from ..tables.grid import Attributes, Grid
 from ..tables.names import DISPLAY_NAMES, first_named
@@ -102,6 +103,8 @@ def _links_of(name: str | None, grid: Grid, ends: Ends) -> Iterator[_Links]:
     where = "" if name is None else f" of {name!r}"
     for column, other_kind in others:
         *_, weights = found = read_links(grid, first.at, column.at)
+        if len(grid) and len(others) == 1 and not len(found.source):
+            raise InputError(f"no row has both {first} and {column}")
         if weights is not None and (at := first_bad_weight(weights)) is not None:
             pair = found.source_ids[found.source[at]], found.target_ids[found.target[at]]
             raise bad_weight(*pair, weights[at])
@@ -129,6 +132,16 @@ def _read_nodes(kind: Hashable, table: Table, kinds: Sequence[Hashable]) -> _Nod
         if column is None and not (grid.is_frame and grid.index.is_unique):
             raise InputError(f"no column holds the ids of {kind!r}; name one {kind!r}")
         ids = rows.row_keys(grid, np.arange(len(grid)), column)
+        if (
+            column
+            and not grid.is_frame
+            and (gaps := missing_markers(grid.options.missing) & {*ids})
+        ):
+            raise InputError(
+                f"{column} has {min(gaps)!r}, which stands for no id; if it is one, set ",
+                Option("missing"),
+                " to ''",
+            )
         free = [other for other in grid.free if other is not column]
         at = first_named([other.name for other in free], DISPLAY_NAMES[1:])
         names = grid.having("name") or ([] if at is None else [free[at]])

@@ -11,7 +11,8 @@ import numpy as np
 
 from ..runtime.errors import InputError
 
-_INTEGER = re.compile("0|-?[1-9][0-9]{0,40}")  # which loses nothing as one, unlike 007
+# Not 007, whose zeros would be lost; but 7.0, as pandas writes a column that has a gap.
+_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,40})(\.0)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +47,27 @@ def _in_one_type(columns: Sequence[IdColumn]) -> list[Sequence[Hashable]]:
     as_text, as_number = (next((c for c in columns if c.holds(t)), None) for t in (str, Real))
     if as_text and as_number and as_text is not as_number:
         raise _never_meet(as_number, as_text)
-    if as_text is not None:
-        return [column.ids for column in columns]
-    with_words = [c for c in columns if not c.is_typed and not all(map(_INTEGER.fullmatch, c.ids))]
-    if not with_words:
-        return [c.ids if c.is_typed else list(map(int, c.ids)) for c in columns]
-    if as_number is not None:
-        raise _never_meet(as_number, with_words[0])
+    in_files = [column for column in columns if not column.is_typed and column.ids]
+    whole = [column for column in in_files if all(map(_INTEGER.fullmatch, column.ids))]
+    worded = [column for column in in_files if column not in whole]
+    if as_number and worded:
+        raise _never_meet(as_number, worded[0])
+    if not (as_text or worded):
+        return [
+            [int(id.partition(".")[0]) for id in c.ids] if c in whole else c.ids for c in columns
+        ]
+    texts = (id for column in columns if column not in whole for id in column.ids)
+    if whole and {id for column in whole for id in column.ids}.isdisjoint(texts):
+        raise _never_meet(whole[0], as_text or worded[0])
     return [column.ids for column in columns]
 
 
 def _never_meet(numbers: IdColumn, texts: IdColumn) -> InputError:
-    number = next(id for id in numbers.ids if isinstance(id, Real))
+    number = next((id for id in numbers.ids if isinstance(id, Real)), numbers.ids[0])
     words = [id for id in texts.ids if isinstance(id, str)]
     text = next((word for word in words if not _INTEGER.fullmatch(word)), words[0])
     return InputError(
-        f"the ids of {numbers.kind!r} are numbers in {numbers.where}, such as {number!r}, and text "
+        f"the ids of {numbers.kind!r} are numbers in {numbers.where}, such as {number}, and text "
         f"in {texts.where}, such as {text!r}, so they would never meet; give both the same type"
     )
 

@@ -97,6 +97,14 @@ def test_the_order_of_rows_changes_nothing():
     assert first.nodes == second.nodes and (first.to_scipy() != second.to_scipy()).nnz == 0
 
 
+def test_files_meet_however_they_write_whole_numbers():
+    used = csv("account,device,bank / 1.0,a,ours / ,b,ours / 2.0,b,ours")
+    graph = ts.from_tables({"used": used, "paid": csv("account,shop / 1,x / 2,x")})
+    assert graph.kinds == {"account": 2, "device": 2, "shop": 1}
+    with pytest.raises(ts.InputError, match="never meet"):
+        ts.from_tables([csv("account,shop / 1,x / 2,x"), csv("account,device / A1,a / A2,a")])
+
+
 USED = "account,device / 1,a / 2,b"
 
 
@@ -107,6 +115,8 @@ USED = "account,device / 1,a / 2,b"
         ({"paid": csv("account,shop / 1,x / A2,y")}, None, "such as 'A2', so they would never"),
         ({"paid": frame("account,shop,weight / 1,x,-2")}, None, r"edge \(1, 'x'\) has weight -2"),
         ({"sent": frame("from,to / 1,2")}, None, "do not say what kind"),
+        ({"paid": frame("account,shop / 1, / 2,")}, None, "no row has both"),
+        ({}, {"account": csv("account,age / 1,2 / n/a,3")}, "stands for no id"),
         ({"owns": frame("id,device / 1,a")}, None, "do not say what kind"),
         ({"sent": (frame("a,b / 1,2"), {"a": "account", "c": "x"})}, None, "'c' is not one of"),
         ({}, {"acount": frame("acount,age / 1,2")}, "'acount', which no table of links has"),
