@@ -56,7 +56,8 @@ def read_attributed(folder, name, table=False):
     folder = Path(folder) / name
     edges, labels = (pd.read_csv(folder / f"{file}.csv.gz", dtype=str) for file in _FILES)
     if table:
-        features = pd.read_csv(folder / "nodes.csv.gz", dtype=str, index_col=0)
+        features = pd.read_csv(folder / "nodes.csv.gz", dtype=str)
+        features = features.set_index(features.columns[0])
         ids = features.index.union(np.unique(edges), sort=False)
         features = features.reindex(ids).reset_index(drop=True)
     else:

@@ -100,13 +100,14 @@ def generalized_ssl(
         raise InputError("give alpha or mu, not both: alpha = 2 / (2 + mu)")
     if mu is not None:
         alpha = 2 / (2 + check_number("mu", mu, 0))
-    settings = {
-        "sigma": check_number("sigma", sigma),
-        "alpha": check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
-        "tol": check_number("tol", tol, 0, 1),
-    }
+    fit = partial(
+        Generalized,
+        sigma=check_number("sigma", sigma),
+        alpha=check_number("alpha", 0.99 if alpha is None else alpha, 0, 1),
+        balance=bool(balance),
+        tol=check_number("tol", tol, 0, 1),
+    )
     graph = asked_about(convert(G, weight), kind, labels)
-    fit = partial(Generalized, balance=bool(balance), **settings)
     return Scoring(on_whole(graph, encode(graph, labels), fit))
 
 
