@@ -34,10 +34,13 @@ def problems(args):
             "texts" if table.shape[1] == 1 else "tables",
             Labelled(name, None, classes, False, table),
         )
-    pages = read_attributed(args.attributed, "facebook-pages", table=True)
-    rows = np.random.default_rng(0).choice(len(pages.classes), PAGES, replace=False)
-    names = pages.features.iloc[rows][["page_name"]].reset_index(drop=True)
-    yield "texts", Labelled("page-names", None, pages.classes[rows], features=names)
+    names, classes = (
+        pd.read_csv(args.attributed / "facebook-pages" / f"{file}.csv.gz", index_col=0)
+        for file in ("nodes", "labels")
+    )
+    pages = names.join(classes).sample(PAGES, random_state=0).reset_index(drop=True)
+    names, classes = pages[["page_name"]], pages["class"].to_numpy()
+    yield "texts", Labelled("page-names", None, classes, features=names)
 
 
 def answer(graph, labelled, run):

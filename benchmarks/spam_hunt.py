@@ -21,7 +21,7 @@ PLOT = Path(__file__).parent.parent / "docs/images/reliability.png"
 
 
 def hunt(graph, is_spam, rng):
-    """The last ranking, and a row of figures for each step.
+    """The ranking after random reviews, and a row of figures for each step.
 
     Each list is scored on the hosts that are still unlabelled at the end, so that they compare.
     """
@@ -64,7 +64,7 @@ def hunt(graph, is_spam, rng):
                 "estimated": expected.mean(),
             }
         )
-    return lists["the top reviewed again"], rows
+    return lists["as many reviewed at random"], rows
 
 
 def plot(rankings):
