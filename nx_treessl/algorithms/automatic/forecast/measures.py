@@ -13,7 +13,7 @@ _EVEN_TESTED = 12  # so many hidden seeds say as much as the looks of the graph
 _MANY_TESTED = 200  # from so many on, their hit rate says more than the model's own confidence
 _SUGGESTED_MERIT, _STEEPNESS = 0.72, 20  # seeds with more merit were probably suggested
 _MOST_CLASSES = 12  # the graphs of the fit seldom show more in a handful of labels
-_TELLING_RUN, _WIDE_GAP = 8, 0.3  # so many new classes in a row, with much of the graph still far
+_TELLING_RUN, _WIDE_GAP = 16, 0.3  # so many new classes in a row, with much of the graph still far
 
 
 class Measures(NamedTuple):
