@@ -9,6 +9,7 @@ import numpy as np
 
 from ...convert.kinds import from_relations
 from ...graph import LocalEdges, Nodes, PreparedGraph
+from ...graph.stores import EdgesAmong
 from ...kinds.paths import Path
 from ...kinds.ties import Ties
 from ...links import FAINT, Links, Views, new_views, views_of
@@ -96,6 +97,26 @@ def _views(store: _MixedPaths, graph: PreparedGraph) -> Views:
     ties, degrees = Ties(store.weights, len(graph)), store.row_sums()
     plain, padded = (_MixedLinks(ties, degrees + pad) for pad in (0, _PADDING * _USUAL_DEGREE))
     return Views(plain, padded, [plain], store.count_entries()[0], store.merged.sharpened, None)
+
+
+class _TwoSteps(Links):
+    """Among the nodes of one kind: to any neighbour in the whole graph, and on to one of them."""
+
+    def __init__(self, whole: Links, rows: np.ndarray) -> None:
+        self._whole, self._rows, self.degrees = whole, rows, whole.degrees[rows]
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        everywhere = np.zeros((len(self._whole.degrees), values.shape[1]), np.float32)
+        everywhere[self._rows] = values
+        return np.asfortranarray(self._whole.total(self._whole.mean(everywhere))[self._rows])
+
+
+@new_views.register
+def _views_on_cluster(store: EdgesAmong, graph: PreparedGraph) -> Views:
+    """A cluster holds the merged graph of two kinds, and no relations to follow."""
+    whole = views_of(graph.whole)
+    plain, sharp = (_TwoSteps(links, graph.rows) for links in (whole.plain, whole.sharp))
+    return whole._replace(plain=plain, sharp=sharp, directions=[plain])
 
 
 def _merged(graph: PreparedGraph, mix: Mix) -> PreparedGraph:

@@ -76,7 +76,7 @@ def test_a_rare_class_is_not_blown_up_by_balanced_labels(seed):
     assert not set(table.index) & set(labels)
     assert table.probability.is_monotonic_decreasing
     precision = np.mean([truth[v] == "rare" for v in table.index])
-    assert table.expected_precision.iloc[-1] == pytest.approx(precision, abs=0.2)
+    assert table.expected_precision.iloc[-1] == pytest.approx(precision, abs=0.15)
 
 
 @pytest.mark.parametrize("per_class", [1, 20])

@@ -33,7 +33,7 @@ def possible(trial: Trial) -> np.ndarray | None:
 def walks_from(inputs: Inputs, seeds: Seeds, **settings: Any) -> tuple[Generalized, Any]:
     """PageRank on the sharpened graph, which has all kinds of node, and our nodes' rows in it."""
     graph, sharpened = inputs.graph, inputs.views.sharpened
-    if graph.kind is None or inputs.walked is graph:
+    if graph.kind is None:
         return Generalized(sharpened, seeds, **settings), slice(None)
     return Generalized(sharpened, seeds_in_whole(graph, seeds), **settings), graph.rows
 
