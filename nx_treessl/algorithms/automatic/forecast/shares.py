@@ -38,6 +38,9 @@ _EVEN_ODDS_LABELS, _ODDS_POWER = 28, 4.5
 _MOST_LOG_ODDS = 3.5  # even hundreds may be the known cases of a rare class, and some others
 # One class of two is often rare. These are its log-odds, their spread, and the odds that it is.
 _RARE, _RARE_SPREAD, _RARE_ODDS = -3.0, 0.7, 0.7
+# People who choose labels of two classes still tend to have more of the commoner. So the offsets
+# lean by this power of the counts, and the odds that a class is the rare one fall by this.
+_COUNTS_LEAN, _RARE_POWER = 0.8, 3
 _CLUMPED = 0.15  # of the way from the usual share of nodes beside a seed to all
 _FAINT = 0.04  # evidence that explains this share of the classes' variance counts half
 
@@ -84,11 +87,12 @@ def estimate_shares(
     caution = 1 / (1 + (_HALF_SPREAD_LABELS * n_classes / (len(labels) + 1)) ** _CAUTION_POWER)
     caution *= np.exp(-((easiness / _EASY) ** 2))
     zeros = np.zeros(n_classes)
-    fits = [_fit(logits, pools, labels, zeros, zeros, (caution + 0.01) * spread)]
-    odds = [1.0]
-    if n_classes == 2 and len(labels):
+    is_pair = n_classes == 2 and len(labels) > 0
+    lean = _COUNTS_LEAN * caution * is_pair * np.log(counts)
+    fits, odds = [_fit(logits, pools, labels, zeros, lean, (caution + 0.01) * spread)], [1.0]
+    if is_pair:
         fits += [_fit(logits, pools, labels, zeros, _RARE * one, _RARE_SPREAD) for one in np.eye(2)]
-        odds += [_RARE_ODDS * caution + 1e-30] * 2
+        odds += list(2 * _RARE_ODDS * caution * softmax(-_RARE_POWER * np.log(counts)) + 1e-30)
     log_odds = list(np.log(np.divide(odds, sum(odds))) + _if_chosen(counts))
     may_be_random = counts.min() < counts.max()  # equal counts are no accident
     if may_be_random:
