@@ -80,17 +80,22 @@ def test_every_form_of_features_gives_the_same_answer():
     assert list(by_name.method["features"]) == list("abcdef")
 
 
-@pytest.mark.parametrize("form", ["words", "dense words", "embedding"])
-def test_links_and_features_together_beat_either(form):
-    G, truth = planted([150] * 3, 0.025, 0.006)
-    classes, rng = np.array([truth[v] for v in G]), np.random.default_rng(0)
+def from_links_features_and_both(form, seed):
+    G, truth = planted([150] * 3, 0.025, 0.006, seed)
+    classes, rng = np.array([truth[v] for v in G]), np.random.default_rng(seed)
     X = rng.random((len(G), 300)) < 0.02 + 0.035 * (np.arange(300) % 3 == classes[:, None])
     X = {"words": sp.csr_array(X), "dense words": X, "embedding": X @ rng.normal(size=(300, 200))}
-    labels = first_of_each(truth, 5)
-    links = share_right(ts.classify(G, labels, seed=0), truth)
-    alone = ts.classify(nx.empty_graph(G), labels, features=X[form], seed=0)
-    both = share_right(ts.classify(G, labels, features=X[form], seed=0), truth)
-    assert both > max(links, share_right(alone, truth)) + 0.02
+    return [
+        share_right(ts.classify(graph, first_of_each(truth, 5), features=features, seed=0), truth)
+        for graph, features in ((G, None), (nx.empty_graph(G), X[form]), (G, X[form]))
+    ]
+
+
+@pytest.mark.parametrize("form", ["words", "dense words", "embedding"])
+def test_links_and_features_together_beat_either(form):
+    """As a mean, since fifteen labels can favour the weaker source by luck."""
+    links, alone, both = np.mean([from_links_features_and_both(form, seed) for seed in range(6)], 0)
+    assert both > max(links, alone) + 0.02
 
 
 @pytest.mark.parametrize("useless", ["features", "links"])

@@ -94,7 +94,7 @@ def classify(
     Examples
     --------
     >>> prediction = ts.classify(nx.karate_club_graph(), {0: "Mr. Hi", 33: "Officer"}, seed=0)
-    >>> prediction[5], bool(prediction.confidence[5] > 0.8)
+    >>> prediction[5], bool(prediction.confidence[5] > 0.75)
     ('Mr. Hi', True)
     """
     random_seed, shares = resolve_seed(seed), checked_shares(class_shares)

@@ -102,6 +102,11 @@ def _pseudo_label_ridge(trial: Trial) -> np.ndarray:
     return _learned_from(trial, joint_guess(trial))
 
 
+def _smoothed_pseudo_labels(trial: Trial) -> np.ndarray:
+    scores = standardized(_second_scores(trial) + _spread(trial, _self_trained(trial)))
+    return _spread(trial, _learned_from(trial, _guess(trial, scores)))
+
+
 def _pseudo_label_terms(trial: Trial) -> np.ndarray:
     return _by_terms(trial, _as_targets(_guess(trial, _first_scores(trial))))
 
@@ -138,6 +143,14 @@ FAMILIES = [
         "its features, beside those of each class's likely members",
         "both",
         _pseudo_label_ridge,
+    ),
+    # For faint links beside faint features, which the graphs of the prior's fit lack.
+    single(
+        "taught_nearby",
+        "how typical of the class the nodes around it are",
+        "both",
+        _smoothed_pseudo_labels,
+        default=(0.02, 0.45),
     ),
     single(
         "taught_terms",

@@ -158,9 +158,10 @@ def _logistic(trial: Trial) -> np.ndarray:
         firsts = order[np.unique(trial.seeds.labels[order], return_index=True)[1]]
         seeds = trial.seeds.only(np.union1d(order[:_MOST_LOGISTIC_ROWS], firsts))
         strength = len(trial.features.encoded.columns) / _PENALTY  # a row's squares add up to 1
-        model = LogisticRegression(C=strength, tol=1e-3, max_iter=300)
-        model.fit(rows[seeds.nodes].astype(float), seeds.labels)
-        slopes, offsets = model.coef_, model.intercept_
+        # Scaled rows stand in for the penalty, whose name differs between scikit-learn's versions.
+        scale, model = strength**0.5, LogisticRegression(tol=1e-3, max_iter=300)
+        model.fit(scale * rows[seeds.nodes].astype(float), seeds.labels)
+        slopes, offsets = scale * model.coef_, model.intercept_
         if len(slopes) == 1:
             slopes, offsets = np.r_[0 * slopes, slopes], np.r_[0, offsets]
         offsets = offsets - np.log(np.bincount(seeds.labels))
