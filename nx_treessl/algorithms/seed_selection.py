@@ -13,12 +13,12 @@ from ..linalg.csr import Csr
 from ..linalg.jacobi import improve_by_jacobi
 from ..linalg.lanes import as_block, new_block
 from ..linalg.solve import scaled_norms, solve
-from ..linalg.thinning import thinned
 from ..runtime.checks import check_integer
 from ..runtime.errors import InputError
 from ..solvers import system_of
 from .communities.division import Division
 from .communities.levels import Level, first_level
+from .communities.sampled import from_sample, is_worth_sampling
 from .communities.search import search, search_for
 from .communities.typical import weight_inside
 
@@ -31,9 +31,7 @@ _GROUP_SIZE = 10
 _USUAL_OVERLAP = 0.5
 # Of the highest modularity. It is easier to join two groups than to find one that is missing.
 _MODULAR = 0.95
-# A graph of many entries and many neighbours shows its communities in a sample of its edges.
-_MANY_ENTRIES, _SAMPLED_NEIGHBOURS = 30_000_000, 20
-_TOL, _ROUGH_TOL = 1e-8, 1e-4  # of PageRank; the second for such a graph
+_TOL, _ROUGH_TOL = 1e-8, 1e-4  # of PageRank; the second for a graph that is worth sampling
 
 
 class FewerGroupsWarning(UserWarning):
@@ -173,17 +171,13 @@ def seed_candidates(
 
 def pagerank(graph: PreparedGraph) -> np.ndarray:
     system, ones = system_of(graph), np.ones((len(graph), 1))
-    if _is_worth_thinning(graph.adjacency):  # a few products cost less than laying out sweeps
+    if is_worth_sampling(graph.adjacency):  # a few products cost less than laying out sweeps
         x, norms = new_block(*ones.shape), scaled_norms(system, as_block(ones))
         improve_by_jacobi(system, x, _DAMPING, as_block(ones), norms, _ROUGH_TOL * norms)
     else:
         x = solve(system, _DAMPING, ones, _TOL)
     ranks = system.degrees * x[:, 0]
     return ranks / ranks.sum()
-
-
-def _is_worth_thinning(matrix: Csr) -> bool:
-    return len(matrix.indices) > max(_MANY_ENTRIES, 2 * _SAMPLED_NEIGHBOURS * matrix.n)
 
 
 def _examine(
@@ -260,8 +254,8 @@ def _by_community(
 def _communities(nodes: Level, n: int | None) -> np.ndarray:
     """Each node's community, or -1 in a component that is too small for one of `n`."""
     stream = np.zeros(1, np.uint64)
-    if _is_worth_thinning(nodes.links):
-        nodes = first_level(thinned(nodes.links, nodes.volumes, _SAMPLED_NEIGHBOURS))
+    if is_worth_sampling(nodes.links):
+        return from_sample(nodes.links, lambda sample: _communities(sample, n))
     if n is None:
         return search(nodes, stream, _MODULAR).membership.labels
     labels, confidence, _ = search_for(nodes, min(n, nodes.links.n), stream).membership

@@ -21,7 +21,6 @@ What it and the other layers build on:
     mirror      A + Aᵀ; `symmetry` tests whether A = Aᵀ without building it
     traversal   breadth-first search and components
     spectrum    the leading eigenvectors
-    thinning    a sample of the edges
     overlap     the neighbours that an edge's ends share
     ranking     each row's best column, and ties
 

@@ -120,9 +120,9 @@ def test_more_groups_than_the_graph_suggests_are_still_found():
     assert set(ts.select_seeds(G, 12).values()) == set(range(12))
 
 
-def test_a_sample_of_a_large_graph_s_edges_shows_its_groups(monkeypatch):
+def test_a_sample_of_a_large_graph_s_nodes_shows_its_groups(monkeypatch):
     G, truth = planted([150] * 4, 0.6, 0.03)
-    monkeypatch.setattr("nx_treessl.algorithms.seed_selection._MANY_ENTRIES", 0)
+    monkeypatch.setattr("nx_treessl.algorithms.communities.sampled._MANY_ENTRIES", 0)
     table, ranks = ts.seed_candidates(G, 4), nx.pagerank(G, tol=1e-12)
     assert len({(truth[v], group) for v, group in table["group"].dropna().items()}) == 4
     np.testing.assert_allclose(table["pagerank"], [ranks[v] for v in table.index], rtol=1e-3)

@@ -8,7 +8,6 @@ from scipy.sparse.linalg import spsolve
 
 import nx_treessl as ts
 from nx_treessl.linalg.solve import solve
-from nx_treessl.linalg.thinning import thinned
 from nx_treessl.solvers import system_of
 
 
@@ -43,15 +42,3 @@ def test_only_meshes_get_modified_pivots(G, is_mesh, spread):
     rng = np.random.default_rng(0)
     system = assert_solves(weighed(G.copy(), spread, rng), 0.99, rng, 1e-10)
     assert system.triangular(np.float64).is_mesh == is_mesh
-
-
-@pytest.mark.parametrize("spread", [0, 1])
-def test_a_thinned_graph_is_symmetric_and_leaves_each_node_edges(spread):
-    G = nx.gnp_random_graph(300, 0.5, seed=0)
-    G.add_edge(0, "leaf")
-    matrix = weighed(G, spread, np.random.default_rng(0)).adjacency
-    kept = thinned(matrix, matrix.row_sums(), 20).to_scipy()
-    assert (kept != kept.T).nnz == 0
-    assert kept.multiply(matrix.to_scipy()).nnz == kept.nnz
-    assert kept.sum(axis=1).min() >= 1
-    assert kept.sum(axis=1).mean() == pytest.approx(21, abs=2)
