@@ -23,8 +23,8 @@ _OFF = 1e-4  # the spread of a weight that a regime holds at 0
 _OPEN = 0.05, 1.0  # the mean and spread of one that it leaves open
 # Learners on a table are calibrated already, and fall silent by themselves. Their plain mean is
 # hard to beat, so the regime "table" gives each this mean and spread, and no common stretch. It
-# takes the place of "features", with the same odds, and of "silent".
-_LEARNERS, _AVERAGED = {"thresholds", "forest", "logistic"}, (0.35, 0.08)
+# takes the place of "silent" and of "features", whose log-odds it raises by this much.
+_LEARNERS, _AVERAGED, _TABLE_ODDS = {"thresholds", "forest", "logistic"}, (0.35, 0.08), 3
 KNEE = 10  # how sharply `positive` bends
 # The graphs that the prior is fitted on have none of these. So each regime is offered both with
 # and without them, and this is the log-odds of without.
@@ -120,6 +120,7 @@ def mixture_for(prior: Prior, problem: Problem) -> Mixture:
     means, spreads = means * shares, spreads * np.sqrt(shares)
     log_odds = np.array([prior["regimes"][r.name]["log_odds"] for r in regimes])
     log_odds = log_odds @ problem.context.select(prior["odds_measures"])
+    log_odds += [_TABLE_ODDS * (regime.name == "table") for regime in regimes]
     for source, without in OPTIONAL.items():
         if problem.has_holdout and source in sources:
             regimes, log_odds = regimes * 2, np.concatenate([log_odds, log_odds + without])
