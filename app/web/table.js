@@ -32,7 +32,11 @@ class Table {
   constructor() {
     this.table = element("table");
     this.scroller = element("div", { className: "scroller", tabIndex: 0 }, this.table);
-    this.scroller.onscroll = () => (this.scrolled = this.scroller.scrollTop);
+    // A list that is not on show has no place of its own, and may be shown after its update.
+    this.scroller.onscroll = () => {
+      if (this.scroller.clientHeight) this.scrolled = this.scroller.scrollTop;
+    };
+    new ResizeObserver(() => (this.scroller.scrollTop = this.scrolled)).observe(this.scroller);
     this.search = element("input", {
       type: "search",
       placeholder: "Search this list",

@@ -1,10 +1,17 @@
 import json
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from nx_treessl.algorithms.automatic import weights as posterior
 from nx_treessl.algorithms.automatic.prior import checked_prior
+
+# The training scripts are not installed. The release check leaves this file out, and so never sees
+# the checkout in place of the wheel.
+sys.path.append(str(Path(__file__).parents[2]))
+
 from training import fit_prior, graphs, tasks, weights
 from training.ablation import accuracies
 
