@@ -14,6 +14,7 @@ from .linalg.mirror import transposed
 from .linalg.overlap import edge_overlaps, overlap_cost
 from .linalg.spectrum import Operator, count_leading, subspace_iteration
 from .linalg.walk import push, walk
+from .runtime.blas import serial_blas
 
 _TRIANGLE_BOOST = 5  # an edge whose ends share all their neighbours counts six times
 _HUB_DAMPING = 0.3  # an edge is divided by this power of each end's degree
@@ -128,6 +129,7 @@ def eigenpairs_of(graph: PreparedGraph, count: int | None = None) -> tuple[np.nd
     views = views_of(graph)
     count = count or (_EIGENVECTORS if views.n_entries < MOST_ENTRIES else _EIGENVECTORS_IF_LARGE)
 
+    @serial_blas()  # or the rounding of what is kept would depend on who asked first
     def compute() -> tuple[np.ndarray, np.ndarray]:
         links, component = views.sharp, graph.component
         values, vectors = subspace_iteration(normalized(links), random_start(graph, count))

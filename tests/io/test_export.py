@@ -85,7 +85,7 @@ def test_a_frame_of_any_types_comes_back(kind, form):
     prediction = ts.generalized_ssl(nx.path_graph(3), {0: "a"})
     file = written(ts.write_prediction, prediction, kind, table=form(frame))
     if kind == "parquet":
-        back = pd.read_parquet(file)
+        back = pd.read_parquet(file).astype({"wait": frame["wait"].dtype})  # Polars has no seconds
         same = ["x", "big", "when", "wait"]
         pd.testing.assert_frame_equal(back[same], frame[same], check_dtype=False)
     else:
