@@ -231,6 +231,14 @@ class Prediction(ByNode):
         counts = Counter(self.class_index[others[others != position]].tolist())
         return {self.classes[k]: count for k, count in counts.most_common() if k >= 0}
 
+    def __getitem__(self, node: Hashable) -> Any:
+        try:
+            return self._by_node[node]
+        except KeyError:  # a node with a kind may be given by its id or by its pair
+            if not self.graph.whole.kinds or (position := self.graph.find(node)) is None:
+                raise
+        return self._by_node[self.graph.nodes[position]]
+
     def _cells(self) -> list[Any]:
         return np.fromiter((*self.classes, None), object)[self.class_index].tolist()
 

@@ -35,12 +35,7 @@ class ByNode(Mapping[Hashable, Any]):
         return dict(zip(self.nodes, self._cells(), strict=True))
 
     def __getitem__(self, node: Hashable) -> Any:
-        try:
-            return self._by_node[node]
-        except KeyError:  # a node with a kind may be given by its id or by its pair
-            if not self.graph.whole.kinds or (position := self.graph.find(node)) is None:
-                raise
-        return self._by_node[self.graph.nodes[position]]
+        return self._by_node[node]
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.nodes)

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...linalg.csr import frozen
-from ...runtime.checks import RandomSeed, check_integer, check_number
+from ...runtime.checks import RandomSeed, check_number
 from ...runtime.display import Name, html_summary, html_table
 from ...runtime.errors import InputError
 from .explanation import LabelExplanation, feature_parts, strongest_first
@@ -136,15 +136,8 @@ class MultilabelPrediction(Result):
         pandas.DataFrame
             By node: its ``probability``, and the ``expected_precision`` of the list down to it.
         """
-        import pandas as pd
-
         rows = np.flatnonzero(~self.is_seed)
-        chances = self.scores[rows, self._column(label)].astype(np.float64)
-        order = np.lexsort((self.model.process.sources.keys[rows], -chances))
-        order = order[: n and check_integer("n", n, 0)]
-        precision = chances[order].cumsum() / np.arange(1, len(order) + 1)
-        columns = {"probability": chances[order], "expected_precision": precision}
-        return pd.DataFrame(columns, self._index[rows[order]])
+        return self._ranked(rows, self.scores[rows, self._column(label)].astype(np.float64), n)
 
     def explain(self, node: Hashable, label: Hashable = None) -> LabelExplanation:
         """Say why `node` has a label, or lacks it.
@@ -182,20 +175,12 @@ class MultilabelPrediction(Result):
             Add a column of probabilities for each label, named by the label. A label whose name is
             taken by another column gets ``score_`` before it.
         """
-        import pandas as pd
-
         rows, columns = self._pairs(self.threshold)
         items = list(map(self.labels.__getitem__, columns.tolist()))
         ends = np.searchsorted(rows, np.arange(len(self) + 1)).tolist()
         cells = (tuple(items[start:stop]) for start, stop in pairwise(ends))
         table = self._table({"labels": np.fromiter(cells, object, len(self))})
-        if not scores:
-            return table
-        names = [
-            f"score_{label}" if label in set(table.columns) else label for label in self.labels
-        ]
-        wide = self.probabilities.set_axis(pd.Index(names, object, tupleize_cols=False), axis=1)
-        return pd.concat([table, wide], axis=1)
+        return self._with_scores(table, self.scores, self.labels) if scores else table
 
     def to_pairs(self, at_least: float | None = None) -> "pd.DataFrame":
         """A long table, with a row for each ``node`` and ``label``: ``probability`` and ``seed``.

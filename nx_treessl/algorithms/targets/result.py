@@ -1,23 +1,14 @@
 """What the results of both targets have."""
 
 from abc import abstractmethod
-from collections.abc import (
-    Hashable,
-    ItemsView,
-    Iterable,
-    Iterator,
-    KeysView,
-    Mapping,
-    Sequence,
-    ValuesView,
-)
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ...graph import PreparedGraph
 from ...linalg.csr import frozen
+from ...prediction.by_node import ByNode
 from ...runtime.blas import serial_blas
 from ...runtime.checks import check_integer
 from ...runtime.errors import InputError
@@ -26,13 +17,10 @@ from .record import Arguments, Record, given, read_later
 from .suggestion import most_informative
 from .views.sources import Sources
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _FAINT = 0.85  # of the variance; if chance has more, nothing was found
 
 
-class Result(Mapping[Hashable, Any]):
+class Result(ByNode):
     """A read-only mapping by node, of a model with a `process`, a `record` and `known` nodes."""
 
     _name: ClassVar[str]  # of the function
@@ -46,16 +34,6 @@ class Result(Mapping[Hashable, Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.model,)
-
-    @property
-    def nodes(self) -> Sequence[Hashable]:
-        """The nodes, in the graph's order."""
-        return self.graph.nodes
-
-    @property
-    def positions(self) -> np.ndarray:
-        """Where `nodes` are in ``graph.nodes``."""
-        return np.arange(len(self))
 
     @property
     def seeds(self) -> dict[Hashable, Any]:
@@ -130,28 +108,6 @@ class Result(Mapping[Hashable, Any]):
         """
         return self._apply(self.model.record, *read_later(self.model.record, G, features))
 
-    def to_dict(self) -> dict[Hashable, Any]:
-        """A plain dict; quicker than ``dict(result)``."""
-        return dict(zip(self.nodes, self._cells(), strict=True))
-
-    def __getitem__(self, node: Hashable) -> Any:
-        return self._by_node[node]
-
-    def __iter__(self) -> Iterator[Hashable]:
-        return iter(self.nodes)
-
-    def __len__(self) -> int:
-        return len(self.graph)
-
-    def keys(self) -> KeysView[Hashable]:
-        return self._by_node.keys()
-
-    def values(self) -> ValuesView[Any]:
-        return self._by_node.values()
-
-    def items(self) -> ItemsView[Hashable, Any]:
-        return self._by_node.items()
-
     @staticmethod
     @abstractmethod
     def _read(graph: PreparedGraph, known: Any, /) -> dict[Hashable, Any]:
@@ -165,21 +121,8 @@ class Result(Mapping[Hashable, Any]):
     @abstractmethod
     def _apply(cls, record: Record, sources: Sources, known: dict[Hashable, Any]) -> Self: ...
 
-    @abstractmethod
-    def _cells(self) -> list[Any]:
-        """What each node maps to."""
-
     def _notes(self, features: Any) -> dict[Hashable, str]:
         return features.report
-
-    def _table(self, columns: dict[str, Any]) -> "pd.DataFrame":
-        """These columns by node, then ``seed``, and ``label`` if the nodes have display names."""
-        import pandas as pd
-
-        table = pd.DataFrame(columns | {"seed": self.is_seed}, self._index)
-        if (shown := self.graph.display_names) is not None:
-            table["label"] = list(shown)
-        return table
 
     def _influence(self, position: int, among: Any = slice(None)) -> dict[Hashable, float]:
         """Known node → its share of what pulls the estimate its way, largest first."""
@@ -191,20 +134,6 @@ class Result(Mapping[Hashable, Any]):
         order = np.argsort(-pulls, kind="stable")[: np.count_nonzero(pulls)]
         shares = (pulls[order] / pulls.sum()).tolist()
         return dict(zip(self.graph.names(nodes[order]), shares, strict=True))
-
-    def _shown(self, position: int) -> Any:
-        names = self.graph.display_names
-        return (names and names[position]) or self.nodes[position]
-
-    @cached_property
-    def _index(self) -> "pd.Index":
-        import pandas as pd
-
-        return pd.Index(self.nodes, name="node", tupleize_cols=False, dtype=object)
-
-    @cached_property
-    def _by_node(self) -> dict[Hashable, Any]:
-        return self.to_dict()
 
 
 def _weight(item: tuple[str, float]) -> float:
