@@ -1,7 +1,5 @@
 """Tasks for the forecast. They have more of the handfuls of labels with which people begin."""
 
-import pickle
-
 import numpy as np
 
 import nx_treessl as ts
@@ -9,7 +7,7 @@ from benchmarks.inputs import draw_at_random
 from nx_treessl.algorithms.automatic.forecast.coverage import measure_coverage
 from nx_treessl.algorithms.automatic.inputs import prepare_inputs
 
-from .tasks import Task, draw
+from .tasks import Task, cached_tasks, draw
 
 SUGGESTED, RANDOM = (3, 5, 8, 13, 22, 40), (7, 20, 50)
 OTHERS = 1, 1, 1, 2, 5, 20, 0.1, "typical", "rare", "uneven"
@@ -20,12 +18,7 @@ _TESTED_CELLS = 4000
 
 def load_tasks(graphs, cache):
     """Pairs of a task and its coverage. Each of the `graphs` has a file in `cache`."""
-    cache.mkdir(parents=True, exist_ok=True)
-    for labelled, variant, importance in graphs:
-        path = cache / f"{labelled.name}.{variant}.forecast.pickle"
-        if not path.exists():
-            path.write_bytes(pickle.dumps(list(make_tasks(labelled, variant, importance))))
-        yield from pickle.loads(path.read_bytes())
+    return cached_tasks(make_tasks, graphs, cache, "forecast.pickle")
 
 
 def make_tasks(labelled, variant, importance):

@@ -119,11 +119,16 @@ def _most_appealing(classes, appeal, per_class):
 
 def load_tasks(graphs, cache):
     """The tasks of all `graphs`, as `training_graphs` gives them. Each has a file in `cache`."""
+    return cached_tasks(make_tasks, graphs, cache, "pickle")
+
+
+def cached_tasks(make, graphs, cache, suffix):
+    """What `make` yields for each of the `graphs`, made once and kept in a file."""
     cache.mkdir(parents=True, exist_ok=True)
     for labelled, variant, importance in graphs:
-        path = cache / f"{labelled.name}.{variant}.pickle"
+        path = cache / f"{labelled.name}.{variant}.{suffix}"
         if not path.exists():
-            path.write_bytes(pickle.dumps(list(make_tasks(labelled, variant, importance))))
+            path.write_bytes(pickle.dumps(list(make(labelled, variant, importance))))
         yield from pickle.loads(path.read_bytes())
 
 
